@@ -1,0 +1,1 @@
+//! A task graph that runs: actors, typed channels, block counters and a reachability walk.

@@ -1,0 +1,1 @@
+//! Sluice, an ELF linker.

@@ -1,0 +1,3 @@
+//! The phases of a link.
+
+pub mod options;

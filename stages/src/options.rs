@@ -1,0 +1,255 @@
+//! What the caller asks of a link, as plain data.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+/// A symbol or section name. ELF names are bytes and need not be UTF-8.
+pub type Name = Vec<u8>;
+
+/// Everything that decides the output. The default value matches GNU ld given no options.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Files, libraries and group marks, in command-line order.
+    pub inputs: Vec<Input>,
+    /// `-o`; `a.out` if absent.
+    pub output: Option<PathBuf>,
+    pub kind: OutputKind,
+    /// `-m`; taken from the inputs if absent.
+    pub machine: Option<Machine>,
+    pub search: SearchOptions,
+    pub symbols: SymbolOptions,
+    pub dynamic: DynamicOptions,
+    pub layout: LayoutOptions,
+    pub report: ReportOptions,
+    pub gc_sections: bool,
+    /// `--no-relax`: leave loads from the GOT as they are.
+    pub no_relax: bool,
+    pub eh_frame_hdr: bool,
+    pub build_id: Option<BuildId>,
+    pub strip: Strip,
+    pub discard: Discard,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    File(PathBuf, InputFlags),
+    /// The operand of `-l`: `m`, or `:libm.a` for an exact file name.
+    Library(OsString, InputFlags),
+    /// A script named by `-T`.
+    Script(PathBuf, InputFlags),
+    StartGroup,
+    EndGroup,
+}
+
+/// The positional state in force where an input is named.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct InputFlags {
+    pub as_needed: bool,
+    pub whole_archive: bool,
+    /// `-Bstatic`: `-l` finds only archives, and a shared library is an error.
+    pub static_only: bool,
+    /// Between `--start-lib` and `--end-lib`: an object acts as an archive member.
+    pub lazy: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OutputKind {
+    /// An executable at a fixed address.
+    #[default]
+    Executable,
+    /// A position-independent executable.
+    Pie,
+    Shared,
+}
+
+impl OutputKind {
+    /// Whether the loader chooses the address, so that pointers need dynamic relocations.
+    pub fn is_position_independent(self) -> bool {
+        self != Self::Executable
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Machine {
+    X86_64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SearchOptions {
+    /// `-L` folders as written; a leading `=` or `$SYSROOT` stands for the sysroot.
+    pub folders: Vec<PathBuf>,
+    pub sysroot: Option<PathBuf>,
+    /// `-nostdlib`: search only the folders named on the command line.
+    pub no_default_folders: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SymbolOptions {
+    /// `-e`: a symbol, or failing that a number.
+    pub entry: Option<Name>,
+    /// `-u`.
+    pub undefined: Vec<Name>,
+    pub require_defined: Vec<Name>,
+    pub wrap: Vec<Name>,
+    /// `--defsym`, each as written: `NAME=EXPRESSION`.
+    pub definitions: Vec<Name>,
+    pub allow_multiple_definition: bool,
+    /// Whether objects may leave names undefined. If absent, only in a shared library.
+    pub allow_undefined: Option<bool>,
+    /// `--warn-unresolved-symbols`: an undefined name is a warning instead of an error.
+    pub warn_unresolved: bool,
+    /// `--export-dynamic`.
+    pub export_all: bool,
+    /// `--export-dynamic-symbol` patterns.
+    pub export_patterns: Vec<Name>,
+    /// `--export-dynamic-symbol-list` files.
+    pub export_lists: Vec<PathBuf>,
+    pub dynamic_lists: Vec<PathBuf>,
+    pub version_scripts: Vec<PathBuf>,
+    /// `--no-undefined-version`: a version script may name only symbols that exist.
+    pub no_undefined_version: bool,
+    pub default_symver: bool,
+    /// `--exclude-libs`, one archive file name or `ALL` each.
+    pub exclude_libs: Vec<OsString>,
+    pub symbolic: Symbolic,
+}
+
+/// Which of a shared library's own definitions its references are bound to at link time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Symbolic {
+    #[default]
+    None,
+    All,
+    Functions,
+    NonWeak,
+    NonWeakFunctions,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DynamicOptions {
+    pub interpreter: Interpreter,
+    pub soname: Option<OsString>,
+    /// `-rpath` values, in order.
+    pub run_paths: Vec<OsString>,
+    /// `--disable-new-dtags`: `DT_RPATH` instead of `DT_RUNPATH`.
+    pub old_tags: bool,
+    pub hash_style: HashStyle,
+    /// `-init` and `-fini`; `_init` and `_fini` if absent.
+    pub init: Option<Name>,
+    pub fini: Option<Name>,
+    /// `-F` and `-f`.
+    pub filters: Vec<OsString>,
+    pub auxiliaries: Vec<OsString>,
+    /// `-z now`.
+    pub bind_now: bool,
+    /// The `-z` keywords that only set a bit in `DT_FLAGS` or `DT_FLAGS_1`.
+    pub flags: Vec<LoaderFlag>,
+    /// `-z text` is `Some(false)` and `-z notext` is `Some(true)`. If absent, they are made with a warning.
+    pub allow_text_relocations: Option<bool>,
+    /// `-z nocopyreloc`.
+    pub no_copy_relocations: bool,
+    /// `-z [no]dynamic-undefined-weak`.
+    pub dynamic_undefined_weak: Option<bool>,
+    /// `-z pack-relative-relocs`.
+    pub pack_relative_relocations: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Interpreter {
+    /// The target's usual loader, if the output needs one.
+    #[default]
+    Usual,
+    /// `--no-dynamic-linker`.
+    None,
+    Path(OsString),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum HashStyle {
+    Sysv,
+    Gnu,
+    #[default]
+    Both,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoaderFlag {
+    Global,
+    GlobalAudit,
+    InitFirst,
+    Interpose,
+    LoadFilters,
+    NoDefaultLib,
+    NoDelete,
+    NoDlopen,
+    NoDump,
+    Origin,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct LayoutOptions {
+    /// `-z norelro`.
+    pub no_relro: bool,
+    /// `-z separate-code`: code shares no page of the file with anything else.
+    pub separate_code: bool,
+    /// `-z [no]execstack`. If absent, the inputs decide.
+    pub executable_stack: Option<bool>,
+    pub stack_size: Option<u64>,
+    pub max_page_size: Option<u64>,
+    pub common_page_size: Option<u64>,
+    /// `--image-base` or `-Ttext-segment`.
+    pub image_base: Option<u64>,
+    /// `-z ibt`, `-z shstk` and `-z ibtplt`.
+    pub force_ibt: bool,
+    pub force_shadow_stack: bool,
+    pub ibt_plt: bool,
+    /// `-z start-stop-gc`: a reference to `__start_X` does not keep the sections `X`.
+    pub start_stop_gc: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ReportOptions {
+    pub no_demangle: bool,
+    pub fatal_warnings: bool,
+    pub print_gc_sections: bool,
+    /// `--no-warn-execstack`.
+    pub no_warn_executable_stack: bool,
+    /// `--error-limit`; 0 means no limit. If absent, 20.
+    pub error_limit: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum BuildId {
+    /// Bare `--build-id` or `fast`: 20 bytes, from a non-cryptographic hash of each chunk.
+    Fast,
+    /// `md5`, `sha1` or `sha256`: this many bytes, cryptographic throughout.
+    Cryptographic(usize),
+    /// `uuid`: 16 random bytes.
+    Random,
+    /// `0xHEX`.
+    Given(Vec<u8>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strip {
+    #[default]
+    Nothing,
+    /// `-S`.
+    Debug,
+    /// `-s`.
+    All,
+}
+
+/// Which local symbols are left out of the symbol table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Discard {
+    /// `--discard-none`.
+    Nothing,
+    /// The assembler's `.L` labels in merged sections.
+    #[default]
+    MergedLabels,
+    /// `-X`: every `.L` label.
+    Labels,
+    /// `-x`.
+    All,
+}
