@@ -1,0 +1,17 @@
+/* Included before every C and C++ source that a case compiles. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include <assert.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+#define WEAK __attribute__((weak))
+#define HIDDEN __attribute__((visibility("hidden")))
+#define PROTECTED __attribute__((visibility("protected")))
+#define SECTION(name) __attribute__((section(name), used))
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
+
+/* The address as the linker gave it, hidden from what the compiler assumes about addresses. */
+#define ADDRESS(pointer) ({ volatile uintptr_t address_ = (uintptr_t)(pointer); address_; })
