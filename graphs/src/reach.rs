@@ -1,0 +1,86 @@
+//! Parallel reachability over any graph that has petgraph's traits.
+
+use crate::{AtomicBitSet, Context};
+use petgraph::visit::{Bfs, IntoNeighbors, NodeIndexable, VisitMap};
+
+/// How a walk is cut into chunks.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// How many nodes of the frontier one chunk starts with.
+    pub frontier: usize,
+    /// How many nodes a chunk expands before it hands the rest of its queue back.
+    pub nodes: usize,
+}
+
+/// Adds to `seen` every node that `roots` lead to, and calls `visit` once for each, right after
+/// its neighbours were read. A node that is already in `seen` is neither visited nor followed, so
+/// a second call with more roots continues the first.
+///
+/// The walk goes in rounds. Each round fans out over the frontier, and each chunk runs a
+/// breadth-first search of its own until its budget is spent. What is left in the queues is the
+/// next frontier. A chunk is not held to one level, so a long chain takes few rounds, and it is
+/// held to a budget, so one root that reaches everything does not leave the other workers idle.
+///
+/// Returns the states that `new_state` made, one for each chunk. The set of visited nodes is the
+/// same in every run, but which state saw which node is not.
+#[allow(clippy::too_many_arguments)]
+pub fn reach<S, G, State>(
+    cx: &Context<'_, S>,
+    label: &str,
+    graph: G,
+    roots: impl IntoIterator<Item = G::NodeId>,
+    seen: &AtomicBitSet,
+    budget: Budget,
+    new_state: impl Fn() -> State + Sync,
+    visit: impl Fn(&mut State, G::NodeId) + Sync,
+) -> Vec<State>
+where
+    G: IntoNeighbors<NodeId: Send + Sync> + NodeIndexable + Sync,
+    State: Send,
+{
+    let search = |start: &[G::NodeId]| {
+        let mut bfs = Bfs { stack: start.iter().copied().collect(), discovered: Seen { graph, seen } };
+        let mut state = new_state();
+        for _ in 0..budget.nodes.max(1) {
+            let Some(node) = bfs.next(graph) else { break };
+            visit(&mut state, node);
+        }
+        // Nodes with near indexes have near data, so sorting gives the next chunks locality.
+        let mut left = Vec::from(bfs.stack);
+        left.sort_unstable_by_key(|&node| graph.to_index(node));
+        (state, left)
+    };
+
+    let mut frontier: Vec<_> = roots.into_iter().filter(|&root| seen.insert(graph.to_index(root))).collect();
+    let mut states = Vec::new();
+    while !frontier.is_empty() {
+        let searches = cx.for_each(label, frontier.chunks(budget.frontier.max(1)), search);
+        frontier.clear();
+        for (state, left) in searches {
+            states.push(state);
+            frontier.extend_from_slice(&left);
+        }
+    }
+    states
+}
+
+/// Lets many searches share one visit map. Each node is queued by the search that set its bit.
+struct Seen<'a, G> {
+    graph: G,
+    seen: &'a AtomicBitSet,
+}
+
+impl<G: NodeIndexable> VisitMap<G::NodeId> for Seen<'_, G> {
+    #[inline]
+    fn visit(&mut self, node: G::NodeId) -> bool {
+        self.seen.insert(self.graph.to_index(node))
+    }
+
+    fn is_visited(&self, node: &G::NodeId) -> bool {
+        self.seen.contains(self.graph.to_index(*node))
+    }
+
+    fn unvisit(&mut self, node: G::NodeId) -> bool {
+        self.seen.remove(self.graph.to_index(node))
+    }
+}

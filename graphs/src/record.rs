@@ -1,0 +1,112 @@
+//! The record of a run: plain data, and the schema of its JSON form.
+//!
+//! An actor is recorded as the *segments* between its fan-outs. Segment `n` precedes every chunk of
+//! fan-out `n`, and those all precede segment `n + 1`. Times count from the start of the run.
+
+use crate::EdgeKind;
+use serde::{Deserialize, Serialize};
+
+/// The version of the schema. It rises when a field changes its meaning or goes away.
+pub const FORMAT: u32 = 1;
+
+/// Every task that ran, and how the tasks depend on one another.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    pub format: u32,
+    pub schedule: String,
+    /// The workers that were started, the calling thread included.
+    pub workers: usize,
+    pub wall_ns: u64,
+    /// In the order of wiring. Other fields refer to an actor by its position here.
+    pub actors: Vec<Actor>,
+    pub edges: Vec<Edge>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Actor {
+    pub name: String,
+    pub status: Status,
+    /// The count on its block when the run began.
+    pub block: usize,
+    pub block_changes: Vec<BlockChange>,
+    /// The most memory that the process had had resident when the actor ended.
+    pub peak_rss_bytes: u64,
+    /// One more than there are fan-outs, or none if the actor was cancelled.
+    pub segments: Vec<TaskRun>,
+    pub fan_outs: Vec<FanOut>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Done,
+    Failed,
+    Panicked,
+    #[default]
+    Cancelled,
+}
+
+/// The end of actor `by` counted a block down to `left`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BlockChange {
+    pub time_ns: u64,
+    pub by: usize,
+    pub left: usize,
+}
+
+/// Its block starts at the number of chunks, and falls by one as each ends.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FanOut {
+    pub label: String,
+    pub chunks: Vec<TaskRun>,
+}
+
+/// A segment or a chunk, as it ran.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TaskRun {
+    /// `ACTOR/SEGMENT` or `ACTOR/FAN-OUT/INDEX`: the same for the same work in every run.
+    pub id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+    pub worker: usize,
+    pub ready_ns: u64,
+    pub start_ns: u64,
+    pub end_ns: u64,
+    /// User and kernel time.
+    pub cpu_ns: u64,
+    /// Minor and major page faults.
+    pub faults: u64,
+    /// When it was inside [`exclusive`](crate::exclusive).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exclusive: Vec<Interval>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Interval {
+    pub start_ns: u64,
+    pub end_ns: u64,
+}
+
+/// Actor `to` waits for actor `from`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub kind: EdgeKind,
+    /// The Rust type that the channel carries. Empty if there is no channel.
+    pub carries: String,
+    pub messages: u64,
+}
+
+impl Actor {
+    pub(crate) fn name_tasks(&mut self) {
+        for (number, segment) in self.segments.iter_mut().enumerate() {
+            segment.id = format!("{}/{number}", self.name);
+        }
+        for (number, fan_out) in self.fan_outs.iter_mut().enumerate() {
+            for (index, chunk) in fan_out.chunks.iter_mut().enumerate() {
+                chunk.id = format!("{}/{number}/{index}", self.name);
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Measuring a run. Without a recorder no clock is read and nothing is allocated.
+
+use crate::pool::ChunkJob;
+use crate::record::{self, BlockChange, FanOut, Interval, Record, Status, TaskRun};
+use crate::system::Usage;
+use crate::{ActorGraph, EdgeKind, FanOutId, Schedule};
+use parking_lot::Mutex;
+use petgraph::Direction::Incoming;
+use petgraph::graph::EdgeIndex;
+use petgraph::visit::EdgeRef;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+/// Collects the [`Record`] of one run.
+pub struct Recorder {
+    origin: Instant,
+    actors: Vec<Mutex<record::Actor>>,
+    /// For each actor, the segment that it is in.
+    segments: Vec<Mutex<Option<Stopwatch>>>,
+    /// For each edge, the messages sent along it.
+    messages: Vec<Arc<AtomicU64>>,
+}
+
+impl Recorder {
+    pub(crate) fn new(graph: &ActorGraph) -> Self {
+        let actor = |node| record::Actor {
+            name: String::clone(&graph[node]),
+            block: graph.edges_directed(node, Incoming).count(),
+            ..Default::default()
+        };
+        Recorder {
+            origin: Instant::now(),
+            actors: graph.node_indices().map(actor).map(Mutex::new).collect(),
+            segments: graph.node_indices().map(|_| Mutex::new(None)).collect(),
+            messages: graph.edge_indices().map(|_| Arc::default()).collect(),
+        }
+    }
+
+    pub(crate) fn start_actor(&self, actor: usize, worker: usize) {
+        let ready_ns = self.actors[actor].lock().block_changes.last().map_or(0, |change| change.time_ns);
+        *self.segments[actor].lock() = Some(Stopwatch::start(self.origin, worker, ready_ns));
+    }
+
+    pub(crate) fn end_actor(&self, actor: usize, status: Status) {
+        self.end_segment(actor);
+        let mut actor = self.actors[actor].lock();
+        actor.status = status;
+        actor.peak_rss_bytes = Usage::now().peak_rss_bytes;
+    }
+
+    /// Ends the actor's segment, has `run` run a measured `job`, and starts the next segment.
+    pub(crate) fn fan_out(
+        &self,
+        id: FanOutId,
+        label: &str,
+        count: usize,
+        job: ChunkJob<'_>,
+        run: impl FnOnce(ChunkJob<'_>),
+    ) {
+        let (owner, ready_ns) = self.end_segment(id.actor);
+        let chunks: Vec<_> = (0..count).map(|_| Mutex::new(TaskRun::default())).collect();
+        run(&|worker, index| {
+            let stopwatch = Stopwatch::start(self.origin, worker, ready_ns);
+            job(worker, index);
+            *chunks[index].lock() = stopwatch.stop();
+        });
+        let chunks: Vec<_> = chunks.into_iter().map(Mutex::into_inner).collect();
+        let ready_ns = chunks.iter().map(|chunk| chunk.end_ns).max().unwrap_or(ready_ns);
+        self.actors[id.actor].lock().fan_outs.push(FanOut { label: label.to_owned(), chunks });
+        *self.segments[id.actor].lock() = Some(Stopwatch::start(self.origin, owner, ready_ns));
+    }
+
+    /// Notes that actor `by` counts the block of `waiter` down. The lock keeps the notes in the
+    /// order of the changes.
+    pub(crate) fn block_change(&self, waiter: usize, by: usize, count_down: impl Fn() -> usize) -> usize {
+        let mut waiter = self.actors[waiter].lock();
+        let left = count_down();
+        waiter.block_changes.push(BlockChange { time_ns: since(self.origin), by, left });
+        left
+    }
+
+    pub(crate) fn message_counter(&self, edge: EdgeIndex) -> Arc<AtomicU64> {
+        Arc::clone(&self.messages[edge.index()])
+    }
+
+    pub(crate) fn finish(&self, graph: &ActorGraph, schedule: &Schedule, workers: usize) -> Record {
+        let wall_ns = since(self.origin);
+        let mut actors: Vec<_> = self.actors.iter().map(|actor| std::mem::take(&mut *actor.lock())).collect();
+        actors.iter_mut().for_each(record::Actor::name_tasks);
+        let edges = graph.edge_references().map(|edge| record::Edge {
+            from: edge.source().index(),
+            to: edge.target().index(),
+            kind: edge.weight().kind,
+            carries: edge.weight().carries.to_string(),
+            messages: match edge.weight().kind {
+                EdgeKind::Stream => self.messages[edge.id().index()].load(Ordering::Relaxed),
+                EdgeKind::Read | EdgeKind::Take => {
+                    (actors[edge.source().index()].status == Status::Done).into()
+                }
+                EdgeKind::Order => 0,
+            },
+        });
+        let edges = edges.collect();
+        Record { format: record::FORMAT, schedule: schedule.to_string(), workers, wall_ns, actors, edges }
+    }
+
+    /// Returns the segment's worker and its end.
+    fn end_segment(&self, actor: usize) -> (usize, u64) {
+        let segment = self.segments[actor].lock().take().expect("a running actor is in a segment").stop();
+        let ending = (segment.worker, segment.end_ns);
+        self.actors[actor].lock().segments.push(segment);
+        ending
+    }
+}
+
+thread_local! {
+    /// When the run began, while this thread is in a task that is being measured.
+    static ORIGIN: Cell<Option<Instant>> = const { Cell::new(None) };
+    /// What that task has said about itself.
+    static SUBJECT: Cell<Option<String>> = const { Cell::new(None) };
+    static EXCLUSIVE: RefCell<Vec<Interval>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Marks `work` as using the one resource that serves a single task at a time, such as a file
+/// whose writes the kernel serialises. It takes no lock: it only tells the simulator, and when the
+/// run is not recorded it is a plain call.
+#[inline]
+pub fn exclusive<R>(work: impl FnOnce() -> R) -> R {
+    // The origin is taken away meanwhile, so that a nested call is not counted twice.
+    let start = ORIGIN.take().map(|origin| (origin, since(origin)));
+    let result = work();
+    if let Some((origin, start_ns)) = start {
+        EXCLUSIVE.with_borrow_mut(|spans| spans.push(Interval { start_ns, end_ns: since(origin) }));
+        ORIGIN.set(Some(origin));
+    }
+    result
+}
+
+pub(crate) fn describe(subject: String) {
+    SUBJECT.set(Some(subject));
+}
+
+/// Measures one task, on the thread that runs it.
+struct Stopwatch {
+    origin: Instant,
+    task: TaskRun,
+    usage: Usage,
+}
+
+impl Stopwatch {
+    fn start(origin: Instant, worker: usize, ready_ns: u64) -> Self {
+        ORIGIN.set(Some(origin));
+        let task = TaskRun { worker, ready_ns, start_ns: since(origin), ..Default::default() };
+        Stopwatch { origin, task, usage: Usage::now() }
+    }
+
+    fn stop(self) -> TaskRun {
+        let usage = Usage::now();
+        ORIGIN.set(None);
+        TaskRun {
+            end_ns: since(self.origin),
+            cpu_ns: usage.cpu_ns.saturating_sub(self.usage.cpu_ns),
+            faults: usage.faults.saturating_sub(self.usage.faults),
+            subject: SUBJECT.take(),
+            exclusive: EXCLUSIVE.take(),
+            ..self.task
+        }
+    }
+}
+
+fn since(origin: Instant) -> u64 {
+    origin.elapsed().as_nanos() as u64
+}

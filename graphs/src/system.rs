@@ -1,0 +1,33 @@
+//! What the engine asks of the operating system beyond threads.
+
+#![allow(unsafe_code)]
+
+/// What the calling thread has used since it started.
+#[derive(Clone, Copy)]
+pub(crate) struct Usage {
+    /// User and kernel time.
+    pub(crate) cpu_ns: u64,
+    /// Minor and major page faults.
+    pub(crate) faults: u64,
+    /// The most memory that the whole process has had resident.
+    pub(crate) peak_rss_bytes: u64,
+}
+
+impl Usage {
+    pub(crate) fn now() -> Usage {
+        // `getrusage` has CPU times too, but they advance only with the scheduler's tick.
+        // SAFETY: both structures are plain integers, for which zero is valid, and each call
+        // writes only to the one that it is given.
+        let (clock, usage) = unsafe {
+            let (mut clock, mut usage) = std::mem::zeroed::<(libc::timespec, libc::rusage)>();
+            libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut clock);
+            libc::getrusage(libc::RUSAGE_THREAD, &mut usage);
+            (clock, usage)
+        };
+        Usage {
+            cpu_ns: clock.tv_sec as u64 * 1_000_000_000 + clock.tv_nsec as u64,
+            faults: (usage.ru_minflt + usage.ru_majflt) as u64,
+            peak_rss_bytes: usage.ru_maxrss as u64 * 1024,
+        }
+    }
+}
