@@ -1,3 +1,5 @@
 //! The phases of a link.
 
+pub mod demangle;
 pub mod options;
+pub mod script;
