@@ -1,0 +1,51 @@
+//! Options that leave instructions for the dynamic loader.
+
+use sluice_stages::options::{HashStyle, Interpreter};
+
+use super::{Row, accepted, checked, flag, refused, value};
+use crate::cli::values::{name, run_path_or_symbols_file};
+
+#[rustfmt::skip]
+pub(super) const ROWS: &[Row] = &[
+    value("-I, --dynamic-linker=FILE", "Have FILE load the program.",
+        |s, v| s.link.dynamic.interpreter = Interpreter::Path(v.into())),
+    flag("--no-dynamic-linker", "Name no loader, as for a static PIE.",
+        |s| s.link.dynamic.interpreter = Interpreter::None),
+    value("-h, -soname=NAME", "Set the name under which programs will depend on this library.",
+        |s, v| s.link.dynamic.soname = Some(v.into())),
+    value("-rpath=DIR", "Have the loader look for libraries in DIR.",
+        |s, v| s.link.dynamic.run_paths.push(v.into())),
+    checked("-R=DIR", "Like -rpath. DIR must not be a file.",
+        |s, v| run_path_or_symbols_file(v).map(|path| s.link.dynamic.run_paths.push(path))),
+    flag("--enable-new-dtags", "Record the run path as DT_RUNPATH (default).",
+        |s| s.link.dynamic.old_tags = false),
+    flag("--disable-new-dtags", "Record the run path as DT_RPATH.",
+        |s| s.link.dynamic.old_tags = true),
+    value("--hash-style=sysv|gnu|both", "Choose the hash tables for dynamic symbols. The default is both.",
+        |s, v| s.link.dynamic.hash_style = match v.to_str() {
+            Some("sysv") => HashStyle::Sysv,
+            Some("gnu") => HashStyle::Gnu,
+            _ => HashStyle::Both,
+        }),
+    value("-init=SYMBOL", "Call SYMBOL instead of _init on loading.",
+        |s, v| s.link.dynamic.init = Some(name(v))),
+    value("-fini=SYMBOL", "Call SYMBOL instead of _fini on unloading.",
+        |s, v| s.link.dynamic.fini = Some(name(v))),
+    value("-F, --filter=LIBRARY", "Have the loader take this library's symbols from LIBRARY.",
+        |s, v| s.link.dynamic.filters.push(v.into())),
+    value("-f, --auxiliary=LIBRARY", "Have the loader prefer LIBRARY's definitions of this library's symbols.",
+        |s, v| s.link.dynamic.auxiliaries.push(v.into())),
+    value("+--pack-dyn-relocs=relr|none", "Turn -z pack-relative-relocs on or off.",
+        |s, v| s.link.dynamic.pack_relative_relocations = v == "relr"),
+
+    accepted("-rpath-link=DIR", "Sluice does not open the dependencies of shared libraries."),
+    accepted("+--no-apply-dynamic-relocs, +--no-use-android-relr-tags", "Sluice writes dynamic relocations this way in any case."),
+    accepted("--spare-dynamic-tags, +--hash-bucket-empty-fraction=NUMBER", "Unused room in a table does not affect the loader."),
+
+    refused("--hash-style=none", "dynamic symbols without a hash table"),
+    refused("+--pack-dyn-relocs=android|android+relr", "Android's relocation formats"),
+    refused("+--use-android-relr-tags", "Android's relocation formats"),
+    refused("+--apply-dynamic-relocs", "storing the addends of dynamic relocations in place"),
+    refused("--audit, -P, --depaudit=LIBRARY", "audit libraries"),
+    refused("-Bgroup", "group lookup rules"),
+];

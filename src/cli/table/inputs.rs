@@ -1,0 +1,98 @@
+//! Options that name inputs, find them, or change how the following ones are read.
+
+use sluice_stages::options::{Input, Machine};
+
+use super::{Row, accepted, checked, flag, refused, value};
+
+#[rustfmt::skip]
+pub(super) const ROWS: &[Row] = &[
+    value("-l, --library=NAME", "Link libNAME.so or libNAME.a from the search path. :FILE names the file exactly.",
+        |s, v| s.link.inputs.push(Input::Library(v.into(), s.flags))),
+    value("-L, --library-path=DIR", "Add DIR to the search path. A leading = or $SYSROOT stands for the sysroot.",
+        |s, v| s.link.search.folders.push(v.into())),
+    value("--sysroot=DIR", "Treat DIR as the root of the system that the output is for.",
+        |s, v| s.link.search.sysroot = (!v.is_empty()).then(|| v.into())),
+    flag("-nostdlib", "Search only the folders that the command line names.",
+        |s| s.link.search.no_default_folders = true),
+    value("-T, --script=FILE", "Read the linker script FILE.",
+        |s, v| s.link.inputs.push(Input::Script(v.into(), s.flags))),
+    flag("-m=elf_x86_64", "Link for this machine. By default the inputs decide.",
+        |s| s.link.machine = Some(Machine::X86_64)),
+
+    flag("--as-needed", "Depend on the following shared libraries only if they are used.",
+        |s| s.flags.as_needed = true),
+    flag("--no-as-needed", "Depend on every following shared library (default).",
+        |s| s.flags.as_needed = false),
+    flag("--whole-archive", "Link every member of the following archives.",
+        |s| s.flags.whole_archive = true),
+    flag("--no-whole-archive", "Link only the needed members of the following archives (default).",
+        |s| s.flags.whole_archive = false),
+    flag("-Bstatic, -static, -dn, -non_shared", "Use no shared libraries from here on.",
+        |s| s.flags.static_only = true),
+    flag("-Bdynamic, -dy, -call_shared", "Prefer shared libraries from here on (default).",
+        |s| s.flags.static_only = false),
+    flag("--push-state", "Save the settings of --as-needed, --whole-archive and -Bstatic.",
+        |s| s.push_state()),
+    checked("--pop-state", "Bring back the settings last saved.",
+        |s, _| s.pop_state()),
+    flag("-(, --start-group", "Start a group of archives that are searched until nothing more is needed.",
+        |s| s.start_group()),
+    checked("-), --end-group", "End the group.",
+        |s, _| s.end_group()),
+    checked("+--start-lib", "Treat the following objects as the members of an archive.",
+        |s, _| s.start_lib()),
+    checked("+--end-lib", "End the objects that --start-lib began.",
+        |s, _| s.end_lib()),
+
+    accepted("-b, --format=elf64-x86-64|elf|default", "Inputs are recognised by their contents."),
+    accepted("-EL, --no-accept-unknown-input-arch, --no-copy-dt-needed-entries, +--no-add-needed, +--fortran-common, \
+              +--no-dependent-libraries, +--no-fat-lto-objects",
+        "Sluice reads inputs this way in any case."),
+    accepted("+--rsp-quoting=posix", "Response files are always quoted this way."),
+    accepted("-plugin, -plugin-opt, -flto-partition, +--lto, +--lto-partitions, +--lto-aa-pipeline, +--lto-newpm-passes, \
+              +--lto-sample-profile, +--lto-cs-profile-file, +--lto-basic-block-sections, +--lto-known-safe-vtables, \
+              +--load-pass-plugin, +--mllvm, +--thinlto-jobs, +--thinlto-cache-dir, +--thinlto-cache-policy, \
+              +--opt-remarks-filename, +--opt-remarks-format, +--opt-remarks-passes, +--opt-remarks-hotness-threshold=VALUE",
+        "These apply only to inputs that hold compiler IR and no machine code, and such an input is an error."),
+    accepted("-flto, +--save-temps[=VALUE]", "These apply only to inputs that hold compiler IR."),
+    accepted("+--lto-O0, +--lto-O1, +--lto-O2, +--lto-O3, +--lto-CGO0, +--lto-CGO1, +--lto-CGO2, +--lto-CGO3, \
+              +--lto-cs-profile-generate, +--lto-debug-pass-manager, +--disable-verify, +--opt-remarks-with-hotness, \
+              +--lto-basic-block-address-map, +--no-lto-basic-block-address-map, +--lto-pgo-warn-mismatch, \
+              +--no-lto-pgo-warn-mismatch, +--lto-unique-basic-block-section-names, \
+              +--no-lto-unique-basic-block-section-names, +--lto-validate-all-vtables-have-type-infos, \
+              +--no-lto-validate-all-vtables-have-type-infos, +--lto-whole-program-visibility, \
+              +--no-lto-whole-program-visibility",
+        "These tune only the compilation of inputs that hold compiler IR."),
+    accepted("+--be8, +--fix-arm1176, +--no-fix-arm1176, +--fix-cortex-a8, +--no-fix-cortex-a8, +--fix-cortex-a53-843419, \
+              +--no-fix-cortex-a53-843419, +--fix-cortex-a53-835769, +--no-fix-cortex-a53-835769, +--fix-v4bx, \
+              +--fix-v4bx-interworking, +--long-plt, +--no-long-plt, +--merge-exidx-entries, +--no-merge-exidx-entries, \
+              +--pic-veneer, +--target1-abs, +--target1-rel, +--no-enum-size-warning, +--no-wchar-size-warning, \
+              +--no-pipeline-knowledge, +--emit-stub-syms, +--no-emit-stub-syms, +--plt-localentry, +--no-plt-localentry, \
+              +--plt-static-chain, +--no-plt-static-chain, +--plt-thread-safe, +--no-plt-thread-safe, +--secure-plt, \
+              +--no-power10-stubs, +--pcrel-optimize, +--no-pcrel-optimize, +--stub-group-multi, +--no-stub-group-multi, \
+              +--tls-optimize, +--no-tls-optimize, +--tls-get-addr-optimize, +--no-tls-get-addr-optimize, +--toc-optimize, \
+              +--no-toc-optimize, +--toc-sort, +--no-toc-sort, +--relax-gp, +--no-relax-gp, --warn-multiple-gp",
+        "These concern Arm, PowerPC, MIPS or RISC-V and mean nothing on x86-64."),
+    accepted("+--target2, +--stub-group-size=VALUE", "These concern Arm or PowerPC."),
+    accepted("+--plt-align, +--power10-stubs[=VALUE]", "These concern PowerPC."),
+
+    refused("-m=EMULATION", "machines other than x86-64"),
+    refused("-A, --architecture, +--in-implib, --out-implib, +--android-memtag-mode=VALUE", "machines other than x86-64"),
+    refused("-EB, --accept-unknown-input-arch, --embedded-relocs, +--cmse-implib, +--android-memtag-heap, \
+             +--android-memtag-stack", "machines other than x86-64"),
+    refused("-b, --format=FORMAT", "inputs in formats other than ELF"),
+    refused("-a, -Y, -c, --mri-script=VALUE", "the conventions of HP-UX, Solaris and MRI linkers"),
+    refused("--default-script, -dT=FILE", "replacing the default layout"),
+    refused("--just-symbols=FILE", "taking only the symbols of an input"),
+    refused("--copy-dt-needed-entries, +--add-needed", "linking against the dependencies of a shared library"),
+    refused("+--dependent-libraries", "libraries that an object asks for"),
+    refused("+--no-fortran-common", "leaving out an archive member that defines a common symbol"),
+    refused("+--remap-inputs, +--remap-inputs-file, +--chroot, -C, +--directory=VALUE", "redirecting the paths of inputs"),
+    refused("+--rsp-quoting=windows", "Windows quoting in response files"),
+    refused("+--split-stack-adjust-size=SIZE", "split stacks"),
+    refused("+--fat-lto-objects, +--lto-emit-asm, +--lto-emit-llvm, +--lto-obj-path, +--thinlto-index-only, \
+             +--thinlto-emit-imports-files, +--thinlto-emit-index-files, +--thinlto-object-suffix-replace, \
+             +--thinlto-prefix-replace, +--thinlto-single-module, +--thinlto-distributor, +--thinlto-distributor-arg, \
+             +--thinlto-remote-compiler, +--thinlto-remote-compiler-arg, +--thinlto-remote-compiler-prepend-arg[=VALUE]",
+        "link-time optimisation"),
+];

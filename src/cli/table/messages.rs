@@ -1,0 +1,62 @@
+//! Options that decide what Sluice says about a link.
+
+use super::{Row, accepted, checked, flag, refused, value};
+use crate::cli::values::count;
+use crate::cli::{Color, DiagnosticsFormat};
+
+#[rustfmt::skip]
+pub(super) const ROWS: &[Row] = &[
+    flag("--demangle[=STYLE]", "Show C++ and Rust names as in the source (default). The style is detected.",
+        |s| s.link.report.no_demangle = false),
+    flag("--no-demangle", "Show names as they are in the symbol table.",
+        |s| s.link.report.no_demangle = true),
+    flag("--fatal-warnings", "Fail if there is a warning.",
+        |s| s.link.report.fatal_warnings = true),
+    flag("--no-fatal-warnings", "Succeed in spite of warnings (default).",
+        |s| s.link.report.fatal_warnings = false),
+    flag("-w, --no-warnings", "Print no warnings, and do not fail because of them.",
+        |s| s.driver.no_warnings = true),
+    checked("+--error-limit=COUNT", "Report at most COUNT errors, or all of them if it is 0. The default is 20.",
+        |s, v| count(v).map(|limit| s.link.report.error_limit = Some(limit))),
+    flag("--print-gc-sections", "List the sections that --gc-sections leaves out.",
+        |s| s.link.report.print_gc_sections = true),
+    flag("--no-print-gc-sections", "Do not list them (default).",
+        |s| s.link.report.print_gc_sections = false),
+    flag("--warn-execstack", "Warn when an object makes the stack executable (default).",
+        |s| s.link.report.no_warn_executable_stack = false),
+    flag("--no-warn-execstack", "Do not warn about an executable stack.",
+        |s| s.link.report.no_warn_executable_stack = true),
+    value("+--color-diagnostics[=auto|always|never]", "Colour messages. By default, only on a terminal and without NO_COLOR.",
+        |s, v| s.driver.color = match v.to_str() {
+            Some("auto") => Color::Auto,
+            Some("never") => Color::Never,
+            _ => Color::Always,
+        }),
+    flag("+--no-color-diagnostics", "Never colour messages.",
+        |s| s.driver.color = Color::Never),
+    value("+--diagnostics-format=text|json", "Print messages as text (default), or as one JSON object to a line.",
+        |s, v| s.driver.format = if v == "json" { DiagnosticsFormat::Json } else { DiagnosticsFormat::Text }),
+
+    accepted("--warn-common, +--no-warn-common, --warn-constructors, +--no-warn-constructors, --warn-once, \
+              --warn-rwx-segments, --no-warn-rwx-segments, --warn-section-align, --warn-alternate-em, --warn-textrel, \
+              --warn-shared-textrel, +--no-warn-shared-textrel, +--warn-ifunc-textrel, +--no-warn-ifunc-textrel, \
+              +--warn-backrefs, +--no-warn-backrefs, +--warn-drop-version, +--no-warn-drop-version, --no-warn-mismatch, \
+              +--warn-search-mismatch, --no-warn-search-mismatch, +--warn-symbol-ordering, +--no-warn-symbol-ordering, \
+              +--detect-odr-violations, +--no-detect-odr-violations, +--no-error-execstack, +--no-error-rwx-segments, \
+              +--vs-diagnostics",
+        "These only choose among another linker's messages."),
+    accepted("+--warn-backrefs-exclude, +--debug=VALUE", "These only filter another linker's messages."),
+    accepted("--print-map-discarded, --no-print-map-discarded, +--print-map-locals, +--no-print-map-locals, +--no-cref",
+        "These matter only for a link map."),
+
+    refused("-Map=FILE", "link maps"),
+    refused("-M, --print-map, --cref", "link maps"),
+    refused("-t, --trace", "tracing inputs and symbols"),
+    refused("-y, --trace-symbol, +--why-extract, +--why-live, +--print-archive-stats, +--print-symbol-counts=VALUE",
+        "tracing inputs and symbols"),
+    refused("--dependency-file=FILE", "dependency files"),
+    refused("+--reproduce, +--repro[=FILE]", "archiving the inputs of a link"),
+    refused("--error-handling-script=FILE", "running a script on errors"),
+    refused("+--error-execstack, +--error-rwx-segments", "turning a single warning into an error"),
+    refused("--print-output-format, --print-sysroot", "queries about its configuration"),
+];

@@ -1,0 +1,99 @@
+//! Turns the values of options into typed ones.
+
+use std::ffi::{OsStr, OsString};
+use std::fmt::Display;
+use std::num::NonZeroUsize;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::str::FromStr;
+
+use sluice_stages::options::{BuildId, Name};
+
+use super::error::Objection;
+
+pub(super) fn name(value: &OsStr) -> Name {
+    value.as_bytes().to_vec()
+}
+
+/// A number as C writes it: hexadecimal after `0x`, octal after `0`, and otherwise decimal.
+pub(super) fn number(value: &OsStr) -> Result<u64, Objection> {
+    match value.as_bytes() {
+        [b'0', b'x' | b'X', digits @ ..] => in_radix(digits, 16),
+        [b'0', digits @ ..] if !digits.is_empty() => in_radix(digits, 8),
+        digits => in_radix(digits, 10),
+    }
+}
+
+pub(super) fn hexadecimal(value: &OsStr) -> Result<u64, Objection> {
+    match value.as_bytes() {
+        [b'0', b'x' | b'X', digits @ ..] | digits => in_radix(digits, 16),
+    }
+}
+
+fn in_radix(digits: &[u8], radix: u32) -> Result<u64, Objection> {
+    let number = str::from_utf8(digits).ok().and_then(|digits| u64::from_str_radix(digits, radix).ok());
+    number.ok_or_else(|| expected("a number of at most 64 bits"))
+}
+
+pub(super) fn count(value: &OsStr) -> Result<usize, Objection> {
+    Ok(number(value)?.try_into().unwrap_or(usize::MAX))
+}
+
+pub(super) fn page_size(value: &OsStr) -> Result<u64, Objection> {
+    Some(number(value)?).filter(|size| size.is_power_of_two()).ok_or_else(|| expected("a power of two"))
+}
+
+/// No value leaves the choice to Sluice.
+pub(super) fn thread_count(value: &OsStr) -> Result<Option<NonZeroUsize>, Objection> {
+    if value.is_empty() {
+        return Ok(None);
+    }
+    NonZeroUsize::new(count(value)?).map(Some).ok_or_else(|| expected("at least 1"))
+}
+
+pub(super) fn parsed<T: FromStr<Err: Display>>(value: &OsStr) -> Result<T, Objection> {
+    value.to_string_lossy().parse().map_err(|error: T::Err| Objection::Invalid(error.to_string()))
+}
+
+pub(super) fn build_id(style: &OsStr) -> Result<Option<BuildId>, Objection> {
+    Ok(Some(match style.as_bytes() {
+        b"none" => return Ok(None),
+        b"" | b"fast" => BuildId::Fast,
+        b"md5" => BuildId::Cryptographic(16),
+        b"sha1" | b"tree" => BuildId::Cryptographic(20),
+        b"sha256" => BuildId::Cryptographic(32),
+        b"uuid" => BuildId::Random,
+        [b'0', b'x' | b'X', digits @ ..] => BuildId::Given(hex_bytes(digits)?),
+        _ => return Err(expected("fast, md5, sha1, sha256, uuid, 0xHEX or none")),
+    }))
+}
+
+/// GNU ld skips `-` and `:` between the bytes, so that a UUID can be given as it is printed.
+fn hex_bytes(text: &[u8]) -> Result<Vec<u8>, Objection> {
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    let pairs = text.split(|byte| b"-:".contains(byte)).flat_map(|run| run.chunks(2));
+    let bytes: Option<Vec<u8>> =
+        pairs.map(|pair| Some((digit(&pair[0])? * 16 + digit(pair.get(1)?)?) as u8)).collect();
+    bytes.filter(|bytes| !bytes.is_empty()).ok_or_else(|| expected("pairs of hexadecimal digits"))
+}
+
+pub(super) fn definition(value: &OsStr) -> Result<Name, Objection> {
+    Some(name(value)).filter(|text| text.contains(&b'=')).ok_or_else(|| expected("SYMBOL=EXPRESSION"))
+}
+
+pub(super) fn archive_names(list: &OsStr) -> impl Iterator<Item = OsString> {
+    let names = list.as_bytes().split(|byte| b",:".contains(byte));
+    names.filter(|name| !name.is_empty()).map(|name| OsStr::from_bytes(name).into())
+}
+
+/// `-R` means `--just-symbols` if it names a file, and `-rpath` if it names a folder or nothing.
+pub(super) fn run_path_or_symbols_file(value: &OsStr) -> Result<OsString, Objection> {
+    match Path::new(value).metadata() {
+        Ok(found) if !found.is_dir() => Err(Objection::Unsupported("taking only the symbols of an input")),
+        _ => Ok(value.into()),
+    }
+}
+
+fn expected(what: &str) -> Objection {
+    Objection::Invalid(format!("expected {what}"))
+}
