@@ -1,0 +1,39 @@
+//! Runs a link, reports on it and exits.
+
+use std::num::NonZeroUsize;
+
+use sluice::cli::DriverOptions;
+use sluice::{Options, Settings, Store};
+
+use super::exit::{exit, exit_leaving_helper};
+use super::log;
+use super::report::Reporter;
+
+/// Below this, a helper process costs more than the teardown that it would take over.
+const WORTH_A_HELPER: u64 = 16 << 20;
+
+/// Never returns, so that nothing is ever dropped.
+pub(super) fn link(options: &Options, driver: &DriverOptions) -> ! {
+    let reporter = Reporter::new(driver);
+    if let Err(failure) = log::install() {
+        reporter.failure(&failure);
+        exit(false);
+    }
+    let settings = Settings {
+        workers: driver.threads.map(NonZeroUsize::get),
+        schedule: driver.schedule.clone(),
+        record: driver.dump_dag.is_some() || driver.time_trace.is_some() || driver.stats,
+        ..Settings::default()
+    };
+    tracing::debug!(?options, ?settings, "linking");
+
+    let store = Store::default();
+    let linked = sluice::link_in(&store, options, &settings);
+    reporter.diagnostics(&linked.diagnostics);
+    let succeeded = linked.succeeded;
+
+    let teardown_bytes = store.teardown_bytes();
+    let helper = teardown_bytes > WORTH_A_HELPER && !driver.no_fork;
+    tracing::info!(succeeded, teardown_bytes, helper, "exiting");
+    if helper { exit_leaving_helper(succeeded, store.replaced_output()) } else { exit(succeeded) }
+}
