@@ -19,7 +19,7 @@ pub(super) fn exact(kind: Kind, name: &[u8]) -> &'static [Entry] {
     &rest[..rest.iter().take_while(|entry| entry.kind == kind && entry.name() == name).count()]
 }
 
-/// The words that `prefix` may abbreviate, shortest first among those that extend one another.
+/// The words that `prefix` may abbreviate, in sorted order.
 pub(super) fn abbreviated(prefix: &[u8]) -> impl Iterator<Item = &'static Entry> {
     from(Kind::Word, prefix)
         .iter()

@@ -7,7 +7,7 @@ use crate::cli::values::{build_id, hexadecimal, number};
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
-    value("-o, +--output=FILE", "Write the output to FILE instead of a.out.",
+    value("-o, --output=FILE", "Write the output to FILE instead of a.out.",
         |s, v| s.link.output = Some(v.into())),
     flag("-shared, -Bshareable", "Make a shared library.",
         |s| s.link.kind = OutputKind::Shared),
@@ -47,10 +47,10 @@ pub(super) const ROWS: &[Row] = &[
               +--no-print-icf-sections", "These matter only when sections are folded."),
     accepted("+--icf-iterations, +--keep-unique=VALUE", "These only limit the folding of sections."),
     accepted("--compress-debug-sections=none", "Debug sections are written uncompressed."),
-    accepted("+--oformat=elf64-x86-64|elf", "The output is always ELF."),
+    accepted("--oformat=elf64-x86-64|elf", "The output is always ELF."),
     accepted("--orphan-handling=place", "A section that no rule names is always placed."),
     accepted("+--call-graph-profile-sort=none", "Sections stay in input order."),
-    accepted("+--no-omagic, +--no-nmagic, +--no-execute-only, +--no-xosegment, +--no-gdb-index, +--no-debug-names, \
+    accepted("--no-omagic, +--no-nmagic, +--no-execute-only, +--no-xosegment, +--no-gdb-index, +--no-debug-names, \
               +--no-separate-debug-file, +--no-incremental, +--no-call-graph-profile-sort, +--no-branch-to-branch, \
               +--no-optimize-bb-jumps, +--no-text-reorder, +--ctors-in-init-array, --no-ctf-variables",
         "Sluice writes its output this way in any case."),
@@ -79,8 +79,8 @@ pub(super) const ROWS: &[Row] = &[
     refused("+--strip-debug-non-line, +--strip-debug-gdb", "leaving out part of the debug information"),
     refused("--ctf-variables, --ctf-share-types[=VALUE]", "merging CTF type information"),
     refused("--package-metadata[=JSON]", "the package metadata note"),
-    refused("+--oformat=FORMAT", "output in formats other than 64-bit x86 ELF"),
-    refused("-n, --nmagic, -N, +--omagic", "segments that are not aligned to pages"),
+    refused("--oformat=FORMAT", "output in formats other than 64-bit x86 ELF"),
+    refused("-n, --nmagic, -N, --omagic", "segments that are not aligned to pages"),
     refused("+--execute-only, +--xosegment", "code that cannot be read"),
     refused("--section-start, -Ttext, -Tdata, -Tbss, -Trodata-segment, -Tldata-segment, +--rosegment-gap=ADDRESS",
         "placing a section or a later segment at a given address"),
