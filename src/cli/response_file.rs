@@ -44,7 +44,13 @@ impl Expansion {
         if depth > MAX_DEPTH || self.files > MAX_FILES {
             return Err(UsageError::TooManyResponseFiles { path: path.into() });
         }
-        words(text).try_for_each(|word| self.add(OsString::from_vec(word), depth))
+        for word in words(text).map(OsString::from_vec) {
+            match word.as_bytes() {
+                [b'@', ..] => self.add(word, depth)?,
+                _ => self.arguments.push(word),
+            }
+        }
+        Ok(())
     }
 }
 
