@@ -117,3 +117,15 @@ pub enum EdgeKind {
     /// It only comes later.
     Order,
 }
+
+impl EdgeKind {
+    /// The word that a record's JSON uses.
+    pub fn name(self) -> &'static str {
+        match self {
+            EdgeKind::Read => "read",
+            EdgeKind::Take => "take",
+            EdgeKind::Stream => "stream",
+            EdgeKind::Order => "order",
+        }
+    }
+}

@@ -54,6 +54,8 @@ struct State {
     worker_limit: Option<usize>,
     /// Workers that hold a task. All but one of them are paid for with a token.
     busy: usize,
+    /// Whether the last request for a token was refused. More threads would then only wait too.
+    starved: bool,
 }
 
 impl Pool {
@@ -73,6 +75,7 @@ impl Pool {
             workers: 1,
             worker_limit,
             busy: 0,
+            starved: false,
         };
         Arc::new(Pool {
             state: Mutex::new(state),
@@ -217,6 +220,7 @@ impl Pool {
     fn become_busy(&self, state: &mut State) -> bool {
         let allowed = state.busy == 0 || self.tokens.as_ref().is_none_or(|tokens| tokens.try_acquire());
         state.busy += usize::from(allowed);
+        state.starved = !allowed;
         allowed
     }
 
@@ -244,6 +248,10 @@ impl Pool {
     fn join_in(self: Arc<Self>, worker: usize) {
         let _guard = AbortOnUnwind;
         let mut state = self.state.lock();
+        // Find out whether there is a token for this thread before starting others.
+        if self.become_busy(&mut state) {
+            self.become_idle(&mut state);
+        }
         let chunks = state.queued_chunks;
         let recruits = state.recruit(chunks);
         if !recruits.is_empty() {
@@ -300,6 +308,9 @@ impl State {
 
     /// Numbers the threads to start for `chunks` that want a worker.
     fn recruit(&mut self, chunks: usize) -> std::ops::Range<usize> {
+        if self.starved {
+            return 0..0;
+        }
         // The lookup reads cgroup files, so it is put off until a thread is wanted.
         let limit = *self
             .worker_limit

@@ -103,6 +103,9 @@ impl Recorder {
             },
         });
         let edges = edges.collect();
+        // A thread that could not be started leaves a gap in the workers' numbers.
+        let workers =
+            actors.iter().flat_map(record::Actor::tasks).fold(workers, |n, task| n.max(task.worker + 1));
         Record { format: record::FORMAT, schedule: schedule.to_string(), workers, wall_ns, actors, edges }
     }
 

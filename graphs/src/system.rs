@@ -2,6 +2,40 @@
 
 #![allow(unsafe_code)]
 
+use crate::Tokens;
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+/// Connects to the jobserver of GNU make or cargo, pipe or fifo, if the environment names one.
+///
+/// Call this before the process opens any file. Unless a recipe starts with `+`, make 4.3 names
+/// descriptors that it has closed, and a file opened earlier would have taken one of their numbers.
+pub fn jobserver_from_env() -> Option<Arc<dyn Tokens>> {
+    // SAFETY: the descriptors are checked to be open pipes and are then duplicated, so the client
+    // never closes one that belongs to someone else.
+    let client = unsafe { jobserver::Client::from_env_ext(true) }.client.ok()?;
+    Some(Arc::new(Jobserver { client, held: Mutex::default() }))
+}
+
+#[derive(Debug)]
+struct Jobserver {
+    client: jobserver::Client,
+    /// A token is a byte, and make wants the same byte back. Dropping one writes it.
+    held: Mutex<Vec<jobserver::Acquired>>,
+}
+
+impl Tokens for Jobserver {
+    fn try_acquire(&self) -> bool {
+        let Ok(Some(token)) = self.client.try_acquire() else { return false };
+        self.held.lock().push(token);
+        true
+    }
+
+    fn release(&self) {
+        self.held.lock().pop();
+    }
+}
+
 /// What the calling thread has used since it started.
 #[derive(Clone, Copy)]
 pub(crate) struct Usage {

@@ -3,10 +3,11 @@
 //! A policy has no clock and no threads in it, so the same one drives a real run and a simulation.
 
 mod random;
+mod ranked;
 mod schedule;
 mod stealing;
 
-pub use schedule::{Schedule, ScheduleError};
+pub use schedule::{CustomPolicy, Schedule, ScheduleError};
 
 use crate::ActorGraph;
 

@@ -3,6 +3,13 @@
 //! An actor is recorded as the *segments* between its fan-outs. Segment `n` precedes every chunk of
 //! fan-out `n`, and those all precede segment `n + 1`. Times count from the start of the run.
 
+mod load;
+mod tasks;
+
+pub use load::LoadError;
+pub(crate) use tasks::longest_paths;
+pub use tasks::{Place, TaskGraph, TaskNode};
+
 use crate::EdgeKind;
 use serde::{Deserialize, Serialize};
 
@@ -98,7 +105,39 @@ pub struct Edge {
     pub messages: u64,
 }
 
+impl TaskRun {
+    pub fn wall_ns(&self) -> u64 {
+        self.end_ns - self.start_ns
+    }
+
+    pub fn exclusive_ns(&self) -> u64 {
+        self.exclusive.iter().map(|span| span.end_ns - span.start_ns).sum()
+    }
+}
+
+impl Status {
+    /// The word that the JSON uses.
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Done => "done",
+            Status::Failed => "failed",
+            Status::Panicked => "panicked",
+            Status::Cancelled => "cancelled",
+        }
+    }
+}
+
 impl Actor {
+    /// Its segments, then its chunks.
+    pub fn tasks(&self) -> impl Iterator<Item = &TaskRun> + Clone {
+        self.segments.iter().chain(self.fan_outs.iter().flat_map(|fan_out| &fan_out.chunks))
+    }
+
+    /// From the start of its first segment to the end of its last. `None` if it was cancelled.
+    pub fn interval(&self) -> Option<Interval> {
+        Some(Interval { start_ns: self.segments.first()?.start_ns, end_ns: self.segments.last()?.end_ns })
+    }
+
     pub(crate) fn name_tasks(&mut self) {
         for (number, segment) in self.segments.iter_mut().enumerate() {
             segment.id = format!("{}/{number}", self.name);

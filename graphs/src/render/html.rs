@@ -1,0 +1,25 @@
+//! The viewer: one HTML file that holds its data, style and script, and so works offline.
+
+use super::svg;
+use crate::{Record, Stats};
+use serde_json::json;
+
+/// The graph of actors, a zoomable timeline, parallelism over time, the critical path and the
+/// slowest subjects.
+pub fn html(record: &Record) -> String {
+    let stats = Stats::of(record);
+    let data = json!({"record": record, "stats": stats, "colours": svg::colours(&stats)});
+    // A script element ends at `</script`, even inside a JSON string.
+    let data = data.to_string().replace('<', "\\u003c");
+    format!(
+        include_str!("viewer/page.html"),
+        style = include_str!("viewer/style.css"),
+        graph = svg::draw(record, &stats),
+        data = data,
+        script = concat!(
+            include_str!("viewer/model.js"),
+            include_str!("viewer/timeline.js"),
+            include_str!("viewer/panels.js"),
+        ),
+    )
+}
