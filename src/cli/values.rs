@@ -4,9 +4,10 @@ use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use sluice_graphs::render::Format;
 use sluice_stages::options::{BuildId, Name};
 
 use super::error::Objection;
@@ -53,6 +54,14 @@ pub(super) fn thread_count(value: &OsStr) -> Result<Option<NonZeroUsize>, Object
 
 pub(super) fn parsed<T: FromStr<Err: Display>>(value: &OsStr) -> Result<T, Objection> {
     value.to_string_lossy().parse().map_err(|error: T::Err| Objection::Invalid(error.to_string()))
+}
+
+/// An unknown extension is refused now, not after the link.
+pub(super) fn graph_file(value: &OsStr) -> Result<PathBuf, Objection> {
+    match Format::from_path(value.as_ref()) {
+        Err(unknown) if !value.is_empty() => Err(Objection::Invalid(unknown.to_string())),
+        _ => Ok(value.into()),
+    }
 }
 
 pub(super) fn build_id(style: &OsStr) -> Result<Option<BuildId>, Objection> {

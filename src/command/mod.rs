@@ -50,6 +50,8 @@ pub fn main(called_as: &Path, arguments: impl Iterator<Item = OsString>) -> bool
 enum Failure {
     #[error("cannot write to standard output: {0}")]
     Print(io::Error),
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
     #[error("cannot find the path of this program: {0}")]
     OwnPath(io::Error),
     #[error("cannot make the ld folder in {}: {cause}", path.display())]

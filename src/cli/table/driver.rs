@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use super::{Row, accepted, checked, flag, value};
 use crate::cli::error::Objection;
-use crate::cli::values::{parsed, thread_count};
+use crate::cli::values::{graph_file, parsed, thread_count};
 use crate::cli::{Banner, Request};
 
 #[rustfmt::skip]
@@ -34,8 +34,8 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.driver.threads = Some(NonZeroUsize::MIN)),
     checked("+--schedule=POLICY", "Choose how tasks are ordered. random:SEED shuffles them, to show that order does not matter.",
         |s, v| parsed(v).map(|schedule| s.driver.schedule = schedule)),
-    value("+--dump-dag[=FILE]", "Write the task graph that ran, in the format that FILE's extension names. The default is OUTPUT.dot.",
-        |s, v| s.driver.dump_dag = Some(v.into())),
+    checked("+--dump-dag[=FILE]", "Write the task graph that ran, in the format that FILE's extension names. The default is OUTPUT.dot.",
+        |s, v| graph_file(v).map(|path| s.driver.dump_dag = Some(path))),
     value("+--time-trace[=FILE]", "Write a trace that Perfetto opens. The default is OUTPUT.time-trace.",
         |s, v| s.driver.time_trace = Some(v.into())),
     flag("--stats, +--perf", "Print what each phase cost.",
