@@ -2,7 +2,7 @@
 
 use crate::pool::ChunkJob;
 use crate::record::{self, BlockChange, FanOut, Interval, Record, Status, TaskRun};
-use crate::system::Usage;
+use crate::system::{PeakMemory, Usage};
 use crate::{ActorGraph, EdgeKind, FanOutId, Schedule};
 use parking_lot::Mutex;
 use petgraph::Direction::Incoming;
@@ -15,6 +15,7 @@ use std::time::Instant;
 
 /// Collects the [`Record`] of one run.
 pub struct Recorder {
+    memory: PeakMemory,
     origin: Instant,
     actors: Vec<Mutex<record::Actor>>,
     /// For each actor, the segment that it is in.
@@ -31,6 +32,7 @@ impl Recorder {
             ..Default::default()
         };
         Recorder {
+            memory: PeakMemory::new(),
             origin: Instant::now(),
             actors: graph.node_indices().map(actor).map(Mutex::new).collect(),
             segments: graph.node_indices().map(|_| Mutex::new(None)).collect(),
@@ -47,7 +49,7 @@ impl Recorder {
         self.end_segment(actor);
         let mut actor = self.actors[actor].lock();
         actor.status = status;
-        actor.peak_rss_bytes = Usage::now().peak_rss_bytes;
+        actor.peak_rss_bytes = self.memory.bytes();
     }
 
     /// Ends the actor's segment, has `run` run a measured `job`, and starts the next segment.

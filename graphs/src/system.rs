@@ -4,7 +4,10 @@
 
 use crate::Tokens;
 use parking_lot::Mutex;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Connects to the jobserver of GNU make or cargo, pipe or fifo, if the environment names one.
 ///
@@ -43,8 +46,8 @@ pub(crate) struct Usage {
     pub(crate) cpu_ns: u64,
     /// Minor and major page faults.
     pub(crate) faults: u64,
-    /// The most memory that the whole process has had resident.
-    pub(crate) peak_rss_bytes: u64,
+    /// Of the whole process. See [`PeakMemory`].
+    peak_rss_bytes: u64,
 }
 
 impl Usage {
@@ -63,5 +66,40 @@ impl Usage {
             faults: (usage.ru_minflt + usage.ru_majflt) as u64,
             peak_rss_bytes: usage.ru_maxrss as u64 * 1024,
         }
+    }
+}
+
+/// Follows the most memory that the process has had resident.
+///
+/// The kernel's own peak survives `exec`, so at first it may be that of the build tool that started
+/// us. Until it rises above that, the peak is the largest of our own samples.
+pub(crate) struct PeakMemory {
+    inherited: u64,
+    sampled: AtomicU64,
+    statm: Option<File>,
+}
+
+impl PeakMemory {
+    pub(crate) fn new() -> Self {
+        let statm = File::open("/proc/self/statm").ok();
+        PeakMemory { inherited: Usage::now().peak_rss_bytes, sampled: AtomicU64::new(0), statm }
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        let peak = Usage::now().peak_rss_bytes;
+        if peak <= self.inherited
+            && let Some(resident) = self.resident_bytes()
+        {
+            return self.sampled.fetch_max(resident, Ordering::Relaxed).max(resident);
+        }
+        peak
+    }
+
+    fn resident_bytes(&self) -> Option<u64> {
+        let mut line = [0; 128];
+        let length = self.statm.as_ref()?.read_at(&mut line, 0).ok()?;
+        let pages: u64 = str::from_utf8(&line[..length]).ok()?.split(' ').nth(1)?.parse().ok()?;
+        // SAFETY: `sysconf` only reads a constant.
+        Some(pages * unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64)
     }
 }
