@@ -30,9 +30,12 @@ pub struct Curve {
 pub fn speed_up_plot(stats: &Stats, curves: &[Curve]) -> String {
     let most_workers = curves.iter().flat_map(|curve| &curve.times).map(|&(workers, _)| workers).max();
     let octaves = most_workers.unwrap_or(1).max(2).next_power_of_two().ilog2();
-    let limit = f64::from(octaves).exp2();
+    // Above the higher ceiling there is nothing to see.
+    let highest = stats.parallelism.max(stats.exclusive_bound.unwrap_or(0.0));
+    let octaves_up = (highest.log2() as u32 + 1).min(octaves);
+    let limit = f64::from(octaves_up).exp2();
     let x = |workers: f64| LEFT + (RIGHT - LEFT) * workers.log2() / f64::from(octaves);
-    let y = |speed_up: f64| BOTTOM - (BOTTOM - TOP) * speed_up.max(1.0).log2() / f64::from(octaves);
+    let y = |speed_up: f64| BOTTOM - (BOTTOM - TOP) * speed_up.max(1.0).log2() / f64::from(octaves_up);
 
     let mut out = String::new();
     let (width, height) = SIZE;
@@ -42,9 +45,12 @@ pub fn speed_up_plot(stats: &Stats, curves: &[Curve]) -> String {
     put!(out, r##"<rect {frame} fill="#fff"/>"##);
     for tick in (0..=octaves).map(|octave| f64::from(octave).exp2()) {
         let (x, y) = (x(tick), y(tick));
-        put!(out, r##"<path d="M{x:.1} {TOP}V{BOTTOM}M{LEFT} {y:.1}H{RIGHT}" stroke="#e6e9ed"/>"##);
+        put!(out, r##"<path d="M{x:.1} {TOP}V{BOTTOM}" stroke="#e6e9ed"/>"##);
         put!(out, r#"<text x="{x:.1}" y="{}" text-anchor="middle">{tick}</text>"#, BOTTOM + 18.0);
-        put!(out, r#"<text x="{}" y="{:.1}" text-anchor="end">{tick}</text>"#, LEFT - 8.0, y + 4.0);
+        if tick <= limit {
+            put!(out, r##"<path d="M{LEFT} {y:.1}H{RIGHT}" stroke="#e6e9ed"/>"##);
+            put!(out, r#"<text x="{}" y="{:.1}" text-anchor="end">{tick}</text>"#, LEFT - 8.0, y + 4.0);
+        }
     }
     put!(out, r##"<path d="M{LEFT} {TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="#5a6470"/>"##);
     let (across, down) = ((LEFT + RIGHT) / 2.0, (TOP + BOTTOM) / 2.0);
@@ -57,7 +63,7 @@ pub fn speed_up_plot(stats: &Stats, curves: &[Curve]) -> String {
         if at <= limit { format!("M{:.1} {:.1}H{RIGHT}", x(at.max(1.0)), y(at)) } else { String::new() }
     };
     let mut lines = vec![
-        (format!("M{LEFT} {BOTTOM}L{RIGHT} {TOP}"), bound("none"), "", "work bound".to_owned()),
+        (format!("M{LEFT} {BOTTOM}L{:.1} {TOP}", x(limit)), bound("none"), "", "work bound".to_owned()),
         (ceiling(stats.parallelism), bound("7 4"), "", format!("span bound, {:.1}", stats.parallelism)),
     ];
     lines.extend(
@@ -68,12 +74,14 @@ pub fn speed_up_plot(stats: &Stats, curves: &[Curve]) -> String {
             format!("{:.1} {:.1}", x(workers as f64), y(stats.work_ns as f64 / ns.max(1) as f64))
         };
         let points: Vec<_> = curve.times.iter().map(point).collect();
-        let markers: String = points.iter().map(|point| format!("M{point}{marker}")).collect();
+        let marked =
+            curve.times.iter().filter(|(workers, _)| points.len() <= 16 || workers.is_power_of_two());
+        let markers: String = marked.map(|time| format!("M{}{marker}", point(time))).collect();
         let look = format!(r#"stroke="{colour}" stroke-width="1.5""#);
         lines.push((format!("M{}{markers}", points.join("L")), look, marker, xml(&curve.name)));
     }
     for (row, (data, look, marker, name)) in lines.iter().enumerate() {
-        let (x, y) = (LEFT + 14.0, TOP + 16.0 + 18.0 * row as f64);
+        let (x, y) = (RIGHT - 210.0, BOTTOM - 18.0 * (lines.len() - row) as f64);
         put!(out, r#"<path d="{data}M{x} {y}h28m-14 0{marker}" fill="none" {look}/>"#);
         put!(out, r#"<text x="{}" y="{}">{name}</text>"#, x + 36.0, y + 4.0);
     }

@@ -131,7 +131,7 @@ fn caption(record: &Record, stats: &Stats, actor: usize) -> [String; 2] {
 
 /// The font is the viewer's, so this is an estimate on the wide side.
 fn box_width([name, facts]: &[String; 2]) -> f64 {
-    (name.chars().count() as f64 * 7.2).max(facts.chars().count() as f64 * 5.7) + 30.0
+    (name.chars().count() as f64 * 7.9).max(facts.chars().count() as f64 * 5.7) + 30.0
 }
 
 fn details(record: &Record, stats: &Stats, actor: usize) -> String {

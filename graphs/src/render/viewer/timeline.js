@@ -14,6 +14,9 @@ const view = { from: 0, to: whole, width: 0 };
 const toX = (time) => GUTTER + ((time - view.from) / (view.to - view.from)) * view.width;
 const toTime = (x) => view.from + ((x - GUTTER) / view.width) * (view.to - view.from);
 
+// Shapes that meet between two device pixels would show a seam.
+const snap = (x) => Math.round(x * devicePixelRatio) / devicePixelRatio;
+
 // A row has a label, a height, a way to draw itself, and a way to say what lies at a given time.
 const rows = [];
 let height = AXIS;
@@ -63,13 +66,13 @@ function laneRow(label, lane, rowHeight) {
     for (let at = firstEndingAfter(lane, view.from); lane[at]?.start_ns <= view.to; at++) {
       const task = lane[at];
       if (toX(task.end_ns) < painted + 0.5) continue;
-      // Whole device pixels, or the seams between short tasks would show as a moiré.
-      const snap = (x) => Math.round(x * devicePixelRatio) / devicePixelRatio;
       const left = snap(Math.max(toX(task.start_ns) - 0.5, painted, GUTTER - 1));
-      painted = Math.max(snap(Math.min(toX(task.end_ns), GUTTER + view.width + 1)), left + 0.5);
+      painted = Math.max(snap(Math.min(toX(task.end_ns), GUTTER + view.width + 1)), left + 1 / devicePixelRatio);
       const width = painted - left;
       pen.fillStyle = colours[task.actor];
-      pen.fillRect(left, top, width > 6 ? width - 1 : width, barHeight);
+      pen.fillRect(left, top, width, barHeight);
+      pen.fillStyle = "#fff6";
+      if (width > 4) pen.fillRect(painted, top, -1 / devicePixelRatio, barHeight);
       pen.fillStyle = INK;
       for (const span of task.exclusive ?? []) bar(span.start_ns, span.end_ns, top + barHeight * 0.85, barHeight * 0.15);
       if (width > 50 && barHeight > 11) {
@@ -95,10 +98,11 @@ function fitted(text, width) {
 
 // For each column of pixels, the mean number of workers that each actor kept busy, stacked.
 function drawParallelism(top, rowHeight) {
-  const columns = Math.max(0, Math.ceil(view.width));
+  const columns = Math.ceil(view.width * devicePixelRatio);
+  const toColumn = (time) => (toX(time) - GUTTER) * devicePixelRatio;
   const busy = record.actors.map(() => new Float32Array(columns));
   for (const task of tasks) {
-    const [left, right] = [Math.max(toX(task.start_ns) - GUTTER, 0), Math.min(toX(task.end_ns) - GUTTER, columns)];
+    const [left, right] = [Math.max(toColumn(task.start_ns), 0), Math.min(toColumn(task.end_ns), columns)];
     for (let column = Math.floor(left); column < right; column++) {
       busy[task.actor][column] += Math.min(right, column + 1) - Math.max(left, column);
     }
@@ -110,7 +114,8 @@ function drawParallelism(top, rowHeight) {
       if (mean <= 0) return;
       const thickness = (mean / record.workers) * rowHeight;
       stacked[column] += thickness;
-      pen.fillRect(GUTTER + column, top + rowHeight - stacked[column], 1, thickness);
+      const left = snap(GUTTER) + column / devicePixelRatio;
+      pen.fillRect(left, top + rowHeight - stacked[column], 1 / devicePixelRatio, thickness);
     });
   });
   pen.fillStyle = FAINT;
