@@ -24,6 +24,7 @@ impl<'env, S: Sync, E: Send> Dag<'env, S, E> {
     }
 
     /// Adds an actor that calls `function` with a [`Context`] and one argument for each input.
+    /// A record's task ids are made from `name`, so no two actors should share one.
     ///
     /// | Input | Argument | The actor waits for |
     /// |---|---|---|

@@ -40,14 +40,12 @@ pub(crate) fn run<'env, S: Sync, E: Send>(dag: Dag<'env, S, E>, settings: &Setti
 
 /// One failure for each group of actors that wait for one another.
 fn cycles<E>(graph: &ActorGraph) -> Vec<Failure<E>> {
-    let mut groups = Vec::new();
-    petgraph::algo::TarjanScc::new().run(graph, |group| {
-        if group.len() > 1 || graph.contains_edge(group[0], group[0]) {
-            let mut group = group.to_vec();
-            group.sort();
-            groups.push(group);
-        }
-    });
+    if petgraph::algo::toposort(graph, None).is_ok() {
+        return Vec::new();
+    }
+    let mut groups = petgraph::algo::kosaraju_scc(graph);
+    groups.retain(|group| group.len() > 1 || graph.contains_edge(group[0], group[0]));
+    groups.iter_mut().for_each(|group| group.sort());
     groups.sort();
     let failure = |group: Vec<NodeIndex>| Failure {
         actor: graph[group[0]].clone(),

@@ -118,6 +118,17 @@ fn a_cycle_is_refused_by_name() {
 }
 
 #[test]
+fn a_long_chain_of_actors_needs_no_deep_stack() {
+    let mut dag = Dag::<(), ()>::new(&());
+    let mut port = dag.actor("first", (), |_: &Cx| Ok(0));
+    for _ in 0..30_000 {
+        port = dag.actor("next", take(port), |_: &Cx, count: u32| Ok(count + 1));
+    }
+    assert_eq!(dag.run(&workers(1)).failures, []);
+    assert_eq!(port.into_value(), Some(30_000));
+}
+
+#[test]
 fn taking_a_result_that_a_reader_kept_is_a_failure() {
     let mut dag = Dag::<(), ()>::new(&());
     let number = dag.actor("make", (), |_: &Cx| Ok(1u8));
