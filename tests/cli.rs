@@ -206,3 +206,13 @@ fn run_passes_arguments_and_the_status_through() {
     assert!(sandbox.sluice("--run ./missing").failure().starts_with("sluice: error: cannot run ./missing"));
     assert!(sandbox.sluice("-s --run true").failure().contains("must come first"));
 }
+
+#[test]
+fn run_gets_past_the_lld_that_rustc_bundles() {
+    let sandbox = Sandbox::new();
+    sandbox.write("main.rs", "fn main() {}");
+    for driver in ["gcc", "clang"] {
+        let line = format!("--run rustc main.rs -Clinker={driver} -Clink-arg=-Wl,--no-such-option");
+        assert!(sandbox.sluice(&line).failure().contains("sluice: error: unknown option"));
+    }
+}

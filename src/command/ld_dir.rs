@@ -13,9 +13,15 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Failure;
 
-/// gcc's `collect2` looks for `real-ld` in all its folders before it looks for the linker that
-/// `-fuse-ld` names. That is what gets past the lld that rustc puts first. clang needs the `ld.*` names.
-const NAMES: [&str; 7] = ["ld", "real-ld", "ld.sluice", "ld.bfd", "ld.gold", "ld.lld", "ld.mold"];
+/// The default name, and those that `-fuse-ld` asks for.
+const NAMES: [&str; 6] = ["ld", "ld.sluice", "ld.bfd", "ld.gold", "ld.lld", "ld.mold"];
+
+/// The subfolder that holds `real-ld`. gcc's `collect2` looks for that name in all its folders before
+/// it looks for any other, which is the only way past the `-B` folder with lld that rustc puts first.
+///
+/// CMake finds the linker in `collect2`'s command line as a path that ends in `/ld` before a space
+/// or a comma. It does not know `real-ld`, but in `FOLDER/ld,forced/real-ld` it finds `FOLDER/ld`.
+pub(super) const FORCED: &str = "ld,forced";
 
 /// Returns the folder, after making or repairing it. Many processes may do so at once.
 pub(super) fn ensure() -> Result<PathBuf, Failure> {
@@ -43,6 +49,8 @@ fn make(root: &Path, program: &Path) -> io::Result<PathBuf> {
     for name in NAMES {
         point(&folder.join(name), program)?;
     }
+    make_private(&folder.join(FORCED))?;
+    point(&folder.join(FORCED).join("real-ld"), program)?;
     Ok(folder)
 }
 

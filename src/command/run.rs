@@ -23,6 +23,7 @@ pub(super) fn run(program: OsString, arguments: Vec<OsString>) -> Failure {
     if folder.as_os_str().as_bytes().iter().any(|byte| b" :".contains(byte)) {
         return Failure::UnlistablePath(folder);
     }
+    let forced = folder.join(ld_dir::FORCED);
     let folder = folder.as_os_str();
     let inherited = |variable| std::env::var_os(variable).filter(|value| !value.is_empty());
     let path = inherited("PATH").unwrap_or_else(|| DEFAULT_PATH.into());
@@ -30,16 +31,16 @@ pub(super) fn run(program: OsString, arguments: Vec<OsString>) -> Failure {
     let cause = Command::new(&program)
         .args(arguments)
         // For makefiles and scripts that call `ld` themselves.
-        .env("PATH", in_front(folder, Some(path)))
+        .env("PATH", in_front(&[folder], Some(path)))
         // gcc finds `real-ld` here, whatever `-fuse-ld` says, and so does the gcc that rustc calls.
-        .env("COMPILER_PATH", in_front(folder, inherited("COMPILER_PATH")))
+        .env("COMPILER_PATH", in_front(&[forced.as_os_str(), folder], inherited("COMPILER_PATH")))
         .env("CCC_OVERRIDE_OPTIONS", clang_edits(folder, inherited("CCC_OVERRIDE_OPTIONS")))
         .exec();
     Failure::Run { program, cause }
 }
 
-fn in_front(folder: &OsStr, list: Option<OsString>) -> OsString {
-    [Some(folder), list.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(OsStr::new(":"))
+fn in_front(folders: &[&OsStr], list: Option<OsString>) -> OsString {
+    [folders, list.as_deref().as_slice()].concat().join(OsStr::new(":"))
 }
 
 /// clang searches `-B` folders before `COMPILER_PATH`, and rustc gives it one that holds lld. But
