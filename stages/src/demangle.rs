@@ -44,7 +44,8 @@ fn rust(name: &[u8]) -> Option<String> {
 fn cxx(name: &[u8]) -> Option<String> {
     let mut text = BoundedText::default();
     cpp_demangle::Symbol::new(name).ok()?.structured_demangle(&mut text, &Default::default()).ok()?;
-    Some(text.0)
+    // cpp_demangle prints a comma before an empty parameter pack, and GNU does not.
+    Some(text.0.replace(", >", ">"))
 }
 
 /// cpp_demangle has a notation of its own for these, such as `{vtable(T)}`. We ask it only for the type
@@ -100,6 +101,7 @@ mod tests {
             ("_ZN2ns1xE", "ns::x"),
             ("_ZN2ns1gERKSs", "ns::g(std::string const&)"),
             ("_ZN2ns1fEi@@V1", "ns::f(int)@@V1"),
+            ("_Z1f1AIiJEE", "f(A<int>)"),
             ("_ZTVN2ns1AE", "vtable for ns::A"),
             ("_ZTTN2ns1AE", "VTT for ns::A"),
             ("_ZTIN2ns1AE", "typeinfo for ns::A"),
