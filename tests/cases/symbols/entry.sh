@@ -1,0 +1,13 @@
+# The entry point is _start, or what -e names: a symbol, which may take a member, or else a number.
+compile start.c <<< 'void _start(void) {}'
+compile other.c <<< 'void other(void) {}'
+archive lib.a other.o
+entry() { readelf -h a.out | awk '/Entry point/ { print $4 }'; }
+ld start.o lib.a
+holds "$(entry) == $(address _start)"
+ld start.o lib.a -e other --gc-sections
+holds "$(entry) == $(address other)"
+ld start.o --entry=0x12345
+prints 0x12345 entry
+succeeds ld other.o
+says warning _start
