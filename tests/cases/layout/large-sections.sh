@@ -1,0 +1,23 @@
+# Sections far larger than a unit of work are copied and relocated whole, with relocations in any order.
+# @for kind: no-pie pie
+compile table.s <<'EOF'
+.data
+.globl table
+.balign 8
+table:
+.rept 200000
+.dc.a .
+.quad 0x5a5a5a5a, 0x5a5a5a5a, 0x5a5a5a5a
+.endr
+.reloc table + 6399992, BFD_RELOC_64, table
+.reloc table + 8, BFD_RELOC_64, table
+EOF
+compile main.c <<'EOF'
+extern uintptr_t table[800000];
+int main(void) {
+    for (int i = 0; i < 800000; i++)
+        assert(table[i] == (i % 4 == 0 ? ADDRESS(table + i) : i == 1 || i == 799999 ? ADDRESS(table) : 0x5a5a5a5a));
+}
+EOF
+link main.o table.o
+run
