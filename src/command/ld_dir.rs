@@ -18,10 +18,8 @@ const NAMES: [&str; 6] = ["ld", "ld.sluice", "ld.bfd", "ld.gold", "ld.lld", "ld.
 
 /// The subfolder that holds `real-ld`. gcc's `collect2` looks for that name in all its folders before
 /// it looks for any other, which is the only way past the `-B` folder with lld that rustc puts first.
-///
-/// CMake finds the linker in `collect2`'s command line as a path that ends in `/ld` before a space
-/// or a comma. It does not know `real-ld`, but in `FOLDER/ld,forced/real-ld` it finds `FOLDER/ld`.
-pub(super) const FORCED: &str = "ld,forced";
+/// Only `--run` uses it, because CMake cannot identify a linker by that name.
+pub(super) const FORCED: &str = "forced";
 
 /// Returns the folder, after making or repairing it. Many processes may do so at once.
 pub(super) fn ensure() -> Result<PathBuf, Failure> {
