@@ -1,5 +1,96 @@
-//! The phases of a link.
+//! The file formats and the phases of the Sluice linker. `pipeline.rs` shows the whole link on one screen.
 
 pub mod demangle;
 pub mod options;
 pub mod script;
+
+// What the phases are built from.
+mod batches;
+mod context;
+mod diagnostic;
+mod elf;
+mod ids;
+mod relocation;
+mod storage;
+mod target;
+
+// The phases, in the order that data flows through them.
+mod open;
+
+mod load;
+
+mod resolve;
+
+mod classify;
+
+mod bind;
+
+mod unwind;
+
+mod mark;
+
+mod gather;
+mod merge;
+mod synthetic;
+
+mod layout;
+
+mod locate;
+
+mod write;
+
+mod commit;
+
+mod pipeline;
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use context::Link;
+pub use diagnostic::{Diagnostic, Place, Problem, Severity};
+use options::Options;
+use sluice_graphs::{Cause, Record, Settings};
+pub use storage::Store;
+
+/// What a link has to report. The output itself is on disk.
+#[derive(Debug)]
+pub struct Linked {
+    /// Notes and warnings, then errors. The same under every schedule.
+    pub diagnostics: Vec<Diagnostic>,
+    pub succeeded: bool,
+    /// The task graph as it ran, if the settings asked for it.
+    pub record: Option<Record>,
+}
+
+/// Links. The inputs and the working memory stay in `store` until the caller drops it.
+pub fn link(options: &Options, store: &Store, settings: &Settings) -> Linked {
+    // Whenever GNU ld accepts a link, we take the same archive members. Whether it would accept depends on
+    // which references are live, so an archive may satisfy a later reference only after the link has failed.
+    let (linked, should_reach_back) = attempt(options, store, settings, false);
+    if should_reach_back && !linked.succeeded { attempt(options, store, settings, true).0 } else { linked }
+}
+
+fn attempt(options: &Options, store: &Store, settings: &Settings, reach_back: bool) -> (Linked, bool) {
+    let link = Link { options, store, reach_back, should_reach_back: AtomicBool::new(false) };
+    let (outcome, mut diagnostics) = pipeline::run(&link, settings);
+    // Each kind of remark comes from one phase, which sends them in input order.
+    diagnostics.sort_by_key(|remark| (remark.severity, remark.problem.code()));
+
+    let succeeded = outcome.failures.is_empty();
+    let mut errors: Vec<Diagnostic> = Vec::new();
+    for failure in outcome.failures {
+        let internal = |message| Problem::Internal { phase: failure.actor, message }.into();
+        match failure.cause {
+            Cause::Error(more) => errors.extend(more.0),
+            Cause::Panic(message) => errors.push(internal(message)),
+            Cause::Cycle(names) => errors.push(internal(format!("a cycle through {}", names.join(", ")))),
+        }
+    }
+    errors.dedup();
+    let limit = options.report.error_limit();
+    if let Some(hidden @ 1..) = errors.len().checked_sub(limit) {
+        errors.splice(limit.., [Problem::MoreErrors(hidden).into()]);
+    }
+    diagnostics.extend(errors);
+    (Linked { diagnostics, succeeded, record: outcome.record }, link.should_reach_back.load(Relaxed))
+}

@@ -1,7 +1,7 @@
 //! What the caller asks of a link, as plain data.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A symbol or section name. ELF names are bytes and need not be UTF-8.
 pub type Name = Vec<u8>;
@@ -28,6 +28,17 @@ pub struct Options {
     pub build_id: Option<BuildId>,
     pub strip: Strip,
     pub discard: Discard,
+}
+
+impl Options {
+    pub fn output_path(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new("a.out"))
+    }
+
+    /// What the output calls itself in its version definitions.
+    pub(crate) fn module_name(&self) -> &[u8] {
+        self.dynamic.soname.as_deref().or(self.output_path().file_name()).unwrap_or_default().as_encoded_bytes()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,6 +107,8 @@ pub struct SymbolOptions {
     pub allow_multiple_definition: bool,
     /// Whether objects may leave names undefined. If absent, only in a shared library.
     pub allow_undefined: Option<bool>,
+    /// Whether shared libraries may leave names undefined. If absent, only when making a shared library.
+    pub allow_shlib_undefined: Option<bool>,
     /// `--warn-unresolved-symbols`: an undefined name is a warning instead of an error.
     pub warn_unresolved: bool,
     /// `--export-dynamic`.
@@ -152,6 +165,13 @@ pub struct DynamicOptions {
     pub dynamic_undefined_weak: Option<bool>,
     /// `-z pack-relative-relocs`.
     pub pack_relative_relocations: bool,
+}
+
+impl DynamicOptions {
+    /// The functions that `DT_INIT` and `DT_FINI` name.
+    pub(crate) fn hooks(&self) -> [&[u8]; 2] {
+        [self.init.as_deref().unwrap_or(b"_init"), self.fini.as_deref().unwrap_or(b"_fini")]
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -216,6 +236,16 @@ pub struct ReportOptions {
     pub no_warn_executable_stack: bool,
     /// `--error-limit`; 0 means no limit. If absent, 20.
     pub error_limit: Option<usize>,
+}
+
+impl ReportOptions {
+    pub(crate) fn error_limit(&self) -> usize {
+        match self.error_limit {
+            None => 20,
+            Some(0) => usize::MAX,
+            Some(limit) => limit,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

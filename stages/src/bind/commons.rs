@@ -1,0 +1,75 @@
+//! Common symbols. All those of one name become one variable, as large and as aligned as any of them.
+
+use super::bids::{Bids, Class, Remark};
+use super::{Binding, Nodes, Traits};
+use crate::classify::Standard;
+use crate::diagnostic::Result;
+use crate::elf::{self, Malformed};
+use crate::ids::{Map, NameId, SymbolId};
+use crate::resolve::Resolved;
+
+#[derive(Clone, Copy)]
+pub struct Common {
+    pub size: u64,
+    pub alignment: u64,
+    pub destination: Standard,
+}
+
+#[derive(Default)]
+pub struct Commons {
+    pub list: Vec<Common>,
+    numbers: Map<NameId, usize>,
+}
+
+impl Commons {
+    pub fn merge(resolved: &Resolved, bids: &Bids, tentative: Vec<(NameId, SymbolId)>) -> Result<Self> {
+        let mut commons = Self::default();
+        for (name, id) in tentative.into_iter().filter(|(name, _)| bids.winner(*name).class() == Class::Common) {
+            let symbol = resolved.symbol(id);
+            // The value of a common symbol is its alignment.
+            let (mut size, alignment) = (symbol.st_size, symbol.st_value.max(1));
+            if !alignment.is_power_of_two() || alignment > 1 << 32 || size > elf::MAX_SIZE {
+                let cause = Malformed("a common symbol's size or alignment is out of range");
+                return Err(resolved.object(id.object).file.malformed(cause));
+            }
+            if let Some(import) = resolved.import(name)
+                && !bids.remarks(name).intersects(Remark::HIDDEN | Remark::PROTECTED)
+            {
+                if resolved.library(import).beats_common(import.index) {
+                    continue;
+                }
+                // The library will use our variable in place of its own.
+                let theirs = resolved.imported_symbol(import);
+                if elf::st_type(theirs.st_info) == elf::STT_OBJECT && elf::st_bind(theirs.st_info) != elf::STB_WEAK {
+                    size = size.max(theirs.st_size.min(elf::MAX_SIZE));
+                }
+            }
+            let destination = match (elf::st_type(symbol.st_info), u32::from(symbol.st_shndx)) {
+                (elf::STT_TLS, _) => Standard::ThreadBss,
+                (_, elf::SHN_X86_64_LCOMMON) => Standard::LargeBss,
+                _ => Standard::Bss,
+            };
+            let number = *commons.numbers.entry(name).or_insert(commons.list.len());
+            match commons.list.get_mut(number) {
+                None => commons.list.push(Common { size, alignment, destination }),
+                Some(common) => {
+                    common.size = common.size.max(size);
+                    common.alignment = common.alignment.max(alignment);
+                    common.destination = common.destination.min(destination);
+                }
+            }
+        }
+        Ok(commons)
+    }
+
+    /// `None` if a library's definition took the place of the common symbol.
+    pub fn binding(&self, name: NameId, nodes: Nodes) -> Option<Binding> {
+        let &number = self.numbers.get(&name)?;
+        let kind = match self.list[number].destination {
+            Standard::ThreadBss => Traits::THREAD_LOCAL,
+            Standard::LargeBss => Traits::FAR,
+            _ => Traits::empty(),
+        };
+        Some(Binding { node: nodes.first_common + number as u32, traits: kind | Traits::COMMON })
+    }
+}

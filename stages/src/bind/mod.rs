@@ -1,0 +1,299 @@
+//! Bind: picks the one definition of each name, and decides who else may see or replace it.
+//!
+//! Every symbol bids for its name, and the best bid wins: a strong definition, then a common one, then a
+//! weak one, then a mere reference, and among equals the first in input order. So each name has exactly one
+//! *owner*, even an undefined name, and going through the owners lists the names in a repeatable order.
+
+mod bids;
+mod commons;
+mod provided;
+mod scope;
+mod traits;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::Ordering::Relaxed;
+
+use bids::{Bid, Bids, Class, Remark};
+pub use commons::Common;
+use commons::Commons;
+pub use provided::{Provided, Provision};
+use scope::Scopes;
+pub use scope::Version;
+pub use traits::Traits;
+
+use crate::batches::{Batches, Span};
+use crate::classify::{Destination, Sections};
+use crate::context::{Cx, Link, Remarks};
+use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity, all};
+use crate::elf::object::Home;
+use crate::elf::{self, Sym};
+use crate::ids::{Map, NameId, ObjectId, SymbolId};
+use crate::load::Use;
+use crate::options::Interpreter;
+use crate::resolve::{Import, Object, Resolved};
+
+const SYMBOLS_PER_CHUNK: usize = 4096;
+
+pub struct Symbols<'a> {
+    /// By name: a packed [`Binding`].
+    bindings: &'a [AtomicU64],
+    /// Every name that the linked objects mention, in the order of their owners, cut into chunks.
+    pub globals: Vec<&'a [Global]>,
+    pub commons: Vec<Common>,
+    pub provided: Map<NameId, Provision>,
+    /// The versions that the output defines, numbered from 2.
+    pub versions: Vec<Version>,
+    pub nodes: Nodes,
+    /// Whether any global symbol is an IFUNC or unique, which only the GNU ABI defines.
+    pub uses_gnu_extensions: bool,
+    bids: Bids<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Global {
+    pub name: NameId,
+    pub owner: SymbolId,
+    pub binding: Binding,
+    /// Its entry in `.gnu.version`, if it is exported.
+    pub version: u16,
+}
+
+#[derive(Clone, Copy)]
+pub struct Binding {
+    /// The node of the liveness graph that a reference keeps alive, or [`Nodes::NONE`].
+    pub node: u32,
+    pub traits: Traits,
+}
+
+/// The nodes of the liveness graph: each input section, then each output section that code can enumerate,
+/// then each common symbol.
+#[derive(Clone, Copy)]
+pub struct Nodes {
+    pub first_enumeration: u32,
+    pub first_common: u32,
+    pub count: u32,
+}
+
+impl Nodes {
+    pub const NONE: u32 = u32::MAX;
+
+    pub fn enumeration(&self, destination: Destination) -> u32 {
+        self.first_enumeration + destination.0
+    }
+}
+
+impl Binding {
+    #[inline]
+    pub fn of_definition(object: &Object, sections: &Sections, index: u32, symbol: &Sym) -> elf::Parsed<Self> {
+        let home = object.file.home(index, symbol)?;
+        let node = if let Home::Section(index) = home { object.section(index).0 } else { Nodes::NONE };
+        Ok(Self { node, traits: Traits::of_definition(symbol, home, sections.of(object)) })
+    }
+}
+
+impl Symbols<'_> {
+    #[inline]
+    pub fn binding(&self, name: NameId) -> Binding {
+        let packed = self.bindings[name.index()].load(Relaxed);
+        Binding { node: !(packed as u32), traits: Traits::from_bits_retain((packed >> 32) as u32) }
+    }
+
+    /// Whether any linked object has a symbol of this name.
+    pub fn is_mentioned(&self, name: NameId) -> bool {
+        self.bindings[name.index()].load(Relaxed) != 0
+    }
+
+    /// The name, if some linked object or the linker defines it.
+    pub fn defined(&self, resolved: &Resolved, name: &[u8]) -> Option<NameId> {
+        let name = resolved.find(name)?;
+        (self.is_mentioned(name) && !self.binding(name).traits.intersects(Traits::UNDEFINED | Traits::IMPORTED)).then_some(name)
+    }
+
+    pub fn size_of(&self, resolved: &Resolved, name: NameId) -> u64 {
+        let Binding { node, traits } = self.binding(name);
+        match resolved.import(name) {
+            Some(import) if traits.contains(Traits::IMPORTED) => resolved.imported_symbol(import).st_size,
+            _ if traits.contains(Traits::COMMON) => self.commons[(node - self.nodes.first_common) as usize].size,
+            _ => resolved.symbol(self.bids.winner(name).symbol()).st_size,
+        }
+    }
+
+    fn set_binding(&self, name: NameId, Binding { node, traits }: Binding) {
+        self.bindings[name.index()].store(u64::from(!node) | (u64::from(traits.bits()) << 32), Relaxed);
+    }
+}
+
+pub fn bind<'a>(
+    cx: &Cx<'_, 'a>,
+    resolved: Arc<Resolved<'a>>,
+    sections: Arc<Sections<'a>>,
+    remarks: Remarks,
+) -> Result<Symbols<'a>> {
+    let (link, resolved, sections) = (cx.shared(), &*resolved, &*sections);
+    let counts = resolved.objects.iter().map(|object| (object.mentions.len(), object.mentions.len() + 8));
+    let batches = Batches::new(counts, SYMBOLS_PER_CHUNK);
+    let (bids, tentative) = bids::collect(cx, resolved, sections, &batches)?;
+
+    let commons = Commons::merge(resolved, &bids, tentative)?;
+    let first_common = (resolved.section_count + sections.destination_bound()) as u32;
+    let nodes = Nodes {
+        first_enumeration: resolved.section_count as u32,
+        first_common,
+        count: first_common + commons.list.len() as u32,
+    };
+    let mut symbols = Symbols {
+        bindings: link.arena().zeroed(resolved.names.id_bound()),
+        globals: Vec::new(),
+        commons: Vec::new(),
+        provided: provided::find(link, resolved, sections, &bids, nodes)?,
+        versions: Vec::new(),
+        nodes,
+        uses_gnu_extensions: false,
+        bids,
+    };
+    let scopes = Scopes::new(link, resolved, &bids)?;
+
+    let binder = Binder { link, resolved, sections, bids: &bids, commons: &commons, scopes: &scopes, symbols: &symbols, uses_gnu_extensions: AtomicBool::new(false) };
+    let globals = cx.for_each_with("settle", batches.iter(), Vec::new, |globals, spans| {
+        cx.describe(|| resolved.describe(spans[0].list));
+        globals.clear();
+        all(spans.iter().map(|span| binder.settle(span, globals)))?;
+        Ok(&*link.arena().copy(globals))
+    });
+    symbols.uses_gnu_extensions = binder.uses_gnu_extensions.into_inner();
+    symbols.globals = all(globals)?;
+    symbols.commons = commons.list;
+    scopes.check_named_symbols(link, resolved, &symbols)?;
+    symbols.versions = scopes.versions;
+    check_required(link, resolved, &symbols, &remarks)?;
+    Ok(symbols)
+}
+
+struct Binder<'r, 'a> {
+    link: &'r Link<'a>,
+    resolved: &'r Resolved<'a>,
+    sections: &'r Sections<'a>,
+    bids: &'r Bids<'a>,
+    commons: &'r Commons,
+    scopes: &'r Scopes<'a>,
+    symbols: &'r Symbols<'a>,
+    uses_gnu_extensions: AtomicBool,
+}
+
+impl Binder<'_, '_> {
+    /// Binds the names that the span's symbols own, and reports those that lost to another strong definition.
+    fn settle(&self, span: &Span, globals: &mut Vec<Global>) -> Result<()> {
+        let object = &self.resolved.objects[span.list];
+        let first = (object.file.first_global + span.items.start) as u32;
+        let mut errors = Errors::default();
+        for (index, mention) in (first..).zip(&object.mentions[span.items.clone()]) {
+            let (name, symbol) = (mention.name(), SymbolId { object: object.id, index });
+            let winner = self.bids.winner(name);
+            if winner.symbol() == symbol {
+                let global = self.bind_one(object, name, winner).map_err(|cause| object.file.malformed(cause))?;
+                self.symbols.set_binding(name, global.binding);
+                globals.push(global);
+            } else if mention.usage() == Use::Definition {
+                errors.0.extend(self.duplicate(object, name, symbol, winner.symbol()));
+            }
+        }
+        errors.into_result()
+    }
+
+    #[inline]
+    fn bind_one(&self, object: &Object, name: NameId, winner: Bid) -> elf::Parsed<Global> {
+        let (owner, remarks) = (winner.symbol(), self.bids.remarks(name));
+        let symbol = object.file.symbols[owner.index as usize].get();
+        let import = || self.resolved.import(name).filter(|_| !remarks.intersects(Remark::HIDDEN | Remark::PROTECTED));
+        let mut binding = match winner.class() {
+            _ if remarks.contains(Remark::PROVIDED) => self.symbols.provided[&name].binding,
+            Class::Strong | Class::Weak => Binding::of_definition(object, self.sections, owner.index, &symbol)?,
+            Class::Common if let Some(binding) = self.commons.binding(name, self.symbols.nodes) => binding,
+            _ => {
+                let mut traits = match import() {
+                    Some(import) => self.import_traits(import),
+                    None => self.undefined_traits(&symbol, remarks),
+                };
+                traits.set(Traits::WEAKLY_REFERENCED, !remarks.contains(Remark::STRONG_REFERENCE));
+                traits.set(Traits::VERSIONED, remarks.contains(Remark::VERSIONED));
+                return Ok(Global { name, owner, binding: Binding { node: Nodes::NONE, traits }, version: 0 });
+            }
+        };
+        if elf::st_type(symbol.st_info) == elf::STT_GNU_IFUNC || elf::st_bind(symbol.st_info) == elf::STB_GNU_UNIQUE {
+            self.uses_gnu_extensions.store(true, Relaxed);
+        }
+        let version = self.scopes.decide(self.resolved, object, name, &symbol, remarks, &mut binding.traits);
+        Ok(Global { name, owner, binding, version })
+    }
+
+    fn import_traits(&self, import: Import) -> Traits {
+        let symbol = self.resolved.imported_symbol(import);
+        let is_in_code = || {
+            let section = self.resolved.library(import).section_of(&symbol);
+            section.is_some_and(|section| section.sh_flags & u64::from(elf::SHF_EXECINSTR) != 0)
+        };
+        let kind = match elf::st_type(symbol.st_info) {
+            elf::STT_FUNC | elf::STT_GNU_IFUNC => Traits::FUNCTION,
+            elf::STT_NOTYPE if is_in_code() => Traits::FUNCTION,
+            elf::STT_TLS => Traits::THREAD_LOCAL,
+            _ => Traits::empty(),
+        };
+        kind | Traits::IMPORTED | Traits::PREEMPTIBLE
+    }
+
+    /// An undefined name is left to the loader if there is one and it could help. Otherwise it is zero.
+    fn undefined_traits(&self, symbol: &Sym, remarks: Remark) -> Traits {
+        let (options, is_weak) = (self.link.options, !remarks.contains(Remark::STRONG_REFERENCE));
+        let may_be_external = !remarks.intersects(Remark::HIDDEN | Remark::PROTECTED | Remark::VERSIONED);
+        let is_allowed = may_be_external && options.symbols.allow_undefined.unwrap_or(self.link.is_shared());
+        let has_loader = self.resolved.is_dynamic && options.dynamic.interpreter != Interpreter::None;
+        let is_dynamic = may_be_external
+            && (self.link.is_shared() || (has_loader && (!is_weak || options.dynamic.dynamic_undefined_weak != Some(false))));
+        let mut traits = Traits::UNDEFINED | if is_dynamic { Traits::PREEMPTIBLE } else { Traits::ABSOLUTE };
+        traits.set(Traits::MISSING, !is_weak && !is_allowed);
+        traits.set(Traits::THREAD_LOCAL, elf::st_type(symbol.st_info) == elf::STT_TLS);
+        traits
+    }
+
+    fn duplicate(&self, object: &Object, name: NameId, loser: SymbolId, winner: SymbolId) -> Option<Diagnostic> {
+        let ours = self.resolved.symbol(loser);
+        let home = object.file.home(loser.index, &ours).ok()?;
+        if bids::is_discarded(home, self.sections.of(object)) || self.link.options.symbols.allow_multiple_definition {
+            return None;
+        }
+        // `.symver foo, foo@@V` leaves two symbols for one definition, and headers repeat absolute ones.
+        let theirs = self.resolved.symbol(winner);
+        if (ours.st_shndx, ours.st_value) == (theirs.st_shndx, theirs.st_value)
+            && (loser.object == winner.object || home == Home::Absolute)
+        {
+            return None;
+        }
+        let defined_at = |symbol: SymbolId| {
+            format!("defined at {}", self.resolved.object(symbol.object).file.place_of_symbol(symbol.index))
+        };
+        let problem = Problem::DuplicateSymbol(self.link.display(self.resolved.name(name)));
+        Some(Diagnostic::from(problem).with_note(defined_at(winner)).with_note(defined_at(loser)))
+    }
+}
+
+/// Names that must be defined although no relocation uses them.
+fn check_required(link: &Link, resolved: &Resolved, symbols: &Symbols, remarks: &Remarks) -> Result<()> {
+    let mut errors = Errors::default();
+    for name in &link.options.symbols.require_defined {
+        let id = resolved.find(name).expect("the command line's object mentions it");
+        if symbols.binding(id).traits.contains(Traits::UNDEFINED) {
+            let origin = resolved.object(ObjectId(0)).file.origin;
+            errors.0.push(resolved.undefined_symbol(link, id).at(origin).with_note("required by --require-defined"));
+        }
+    }
+    for &(library, name) in resolved.unmet_library_needs.iter().filter(|(_, name)| !symbols.provided.contains_key(name)) {
+        let diagnostic = resolved.undefined_symbol(link, name).at(resolved.libraries[library.index()].path);
+        if link.options.symbols.warn_unresolved {
+            remarks.send(diagnostic.with_severity(Severity::Warning));
+        } else {
+            errors.0.push(diagnostic.with_note("--allow-shlib-undefined leaves it to the loader"));
+        }
+    }
+    errors.into_result()
+}

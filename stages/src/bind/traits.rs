@@ -1,0 +1,58 @@
+//! What later phases need to know about a symbol, without going back to its definition.
+
+use crate::classify::{Flags, Role, Section};
+use crate::elf::object::Home;
+use crate::elf::{self, Sym};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
+pub struct Traits(u32);
+
+bitflags::bitflags! {
+    impl Traits: u32 {
+        /// The loader decides which definition is meant.
+        const PREEMPTIBLE = 1;
+        /// Defined by a shared library.
+        const IMPORTED = 1 << 1;
+        /// Defined by no input.
+        const UNDEFINED = 1 << 2;
+        /// Undefined, and a live reference to it is an error.
+        const MISSING = 1 << 3;
+        /// Its value does not move with the load address.
+        const ABSOLUTE = 1 << 4;
+        const THREAD_LOCAL = 1 << 5;
+        /// An IFUNC that this module resolves for itself.
+        const INDIRECT = 1 << 6;
+        /// Imported, and code rather than data.
+        const FUNCTION = 1 << 7;
+        /// May lie beyond the reach of a 32-bit displacement.
+        const FAR = 1 << 8;
+        /// Defined in a section that is not linked.
+        const DISCARDED = 1 << 9;
+        /// Every reference to it is weak.
+        const WEAKLY_REFERENCED = 1 << 10;
+        /// Defined here and visible to other modules.
+        const EXPORTED = 1 << 11;
+        /// Global in its object, but local in the output.
+        const LOCALIZED = 1 << 12;
+        const PROTECTED = 1 << 13;
+        const COMMON = 1 << 14;
+        /// Defined by the linker.
+        const PROVIDED = 1 << 15;
+        /// Its name may end in `@VERSION`.
+        const VERSIONED = 1 << 16;
+    }
+}
+
+impl Traits {
+    /// The traits that follow from a definition alone. They are all that a local symbol has.
+    #[inline]
+    pub fn of_definition(symbol: &Sym, home: Home, sections: &[Section]) -> Self {
+        let Home::Section(index) = home else { return Self::ABSOLUTE };
+        let section = &sections[index as usize];
+        let when = |condition: bool, traits: Self| Self(u32::from(condition) * traits.0);
+        when(section.flags.contains(Flags::THREAD_LOCAL), Self::THREAD_LOCAL)
+            | when(section.flags.contains(Flags::FAR), Self::FAR)
+            | when(matches!(section.role, Role::Ignored | Role::Discarded), Self::DISCARDED)
+            | when(elf::st_type(symbol.st_info) == elf::STT_GNU_IFUNC, Self::INDIRECT)
+    }
+}

@@ -1,0 +1,205 @@
+//! Classify: decides what each input section is for, and which output section it joins.
+
+mod destination;
+mod groups;
+mod rules;
+
+use std::sync::Arc;
+
+pub use destination::{Destination, Standard};
+use rules::{Classifier, Findings};
+pub use rules::{MergeKind, Mergeable};
+use strum::EnumCount;
+
+use crate::batches::{Batches, cut};
+use crate::context::Cx;
+use crate::diagnostic::{Place, Result, all};
+use crate::elf::{Rela, SectionHeader, Table};
+use crate::ids::{ObjectId, SectionId, Set};
+use crate::resolve::{Object, Resolved};
+use crate::storage::Interner;
+
+const SECTIONS_PER_CHUNK: usize = 2048;
+
+pub struct Sections<'a> {
+    /// By `SectionId`.
+    table: &'a [Section],
+    /// How passes over all sections are split.
+    pub batches: Batches,
+    /// The names of output sections that are not standard. Each is claimed by its first input section.
+    custom_names: Interner<'a>,
+    /// Sorted pairs of a section and another that must be kept if it is.
+    pub companions: Vec<(SectionId, SectionId)>,
+    /// Discarded sections whose references go to a kept copy.
+    pub twins: Vec<(SectionId, SectionId)>,
+    pub findings: Findings,
+}
+
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub struct Section {
+    pub object: ObjectId,
+    /// The index of its relocation section, or 0.
+    pub relocations: u32,
+    pub destination: Destination,
+    pub role: Role,
+    pub alignment_log2: u8,
+    pub flags: Flags,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
+#[repr(u8)]
+pub enum Role {
+    /// For the linker's eyes only, or stripped.
+    Ignored = 0,
+    /// A later copy of a COMDAT group.
+    Discarded,
+    /// Copied to the output as one piece.
+    Plain,
+    /// Strings or constants, of which the output needs one copy each.
+    Mergeable,
+    /// `.eh_frame`.
+    Unwind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
+pub struct Flags(u16);
+
+bitflags::bitflags! {
+    impl Flags: u16 {
+        const LOADED = 1;
+        const WRITABLE = 1 << 1;
+        const THREAD_LOCAL = 1 << 2;
+        /// May lie beyond the reach of a 32-bit displacement.
+        const FAR = 1 << 3;
+        /// Linked only if the garbage collector reaches it.
+        const COLLECTABLE = 1 << 4;
+        /// The first of some pair in [`Sections::companions`].
+        const HAS_COMPANIONS = 1 << 5;
+        /// A `.ctors` or `.dtors` list that joins an array which runs in the other direction.
+        const REVERSED = 1 << 6;
+    }
+}
+
+pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sections<'a>> {
+    let counts = resolved.objects.iter().map(|object| object.file.elf.headers.len());
+    let batches = Batches::new(counts.map(|count| (count, count)), SECTIONS_PER_CHUNK);
+    let survey = groups::survey(cx, &resolved, &batches)?;
+
+    let table: &mut [Section] = cx.arena().zeroed(resolved.section_count);
+    let custom_names = Interner::new(cx.arena(), 64);
+    let found = cx.for_each("classify", batches.with(table), |(spans, mut table)| {
+        cx.describe(|| resolved.describe(spans[0].list));
+        let mut classifier = Classifier::new(cx.options, &custom_names, survey.relocations);
+        for span in spans {
+            classifier.classify(&resolved.objects[span.list], span.items.start, cut(&mut table, span.items.len()))?;
+        }
+        Ok(classifier.findings)
+    });
+    let mut findings = Findings::join(all(found)?);
+
+    // Before COMDAT groups, a section's name was its signature.
+    let mut signatures = Set::default();
+    for &id in &findings.link_once {
+        let section = &mut table[id.index()];
+        let object = resolved.object(section.object);
+        let name = object.file.elf.section_name(&object.file.elf.headers[object.index_of(id) as usize].get());
+        if !signatures.insert(name.map_err(|cause| object.file.malformed(cause))?) {
+            section.role = Role::Discarded;
+        }
+    }
+
+    let mut companions = survey.rings;
+    companions.append(&mut findings.dependents);
+    companions.sort();
+    for (section, companion) in &companions {
+        table[section.index()].flags |= Flags::HAS_COMPANIONS;
+        table[companion.index()].flags |= Flags::COLLECTABLE;
+    }
+    Ok(Sections { table, batches, custom_names, companions, twins: survey.twins, findings })
+}
+
+impl<'a> Sections<'a> {
+    #[inline]
+    pub fn get(&self, section: SectionId) -> &'a Section {
+        &self.table[section.index()]
+    }
+
+    /// The sections of one object, by index.
+    #[inline]
+    pub fn of(&self, object: &Object) -> &'a [Section] {
+        &self.table[object.first_section as usize..][..object.file.elf.headers.len()]
+    }
+
+    #[inline]
+    pub fn view<'r>(&self, resolved: &'r Resolved<'a>, id: SectionId) -> View<'r, 'a> {
+        let section = self.get(id);
+        View { id, section, object: resolved.object(section.object) }
+    }
+
+    /// One more than the highest destination.
+    pub fn destination_bound(&self) -> usize {
+        Standard::COUNT + self.custom_names.id_bound()
+    }
+
+    pub fn output_name(&self, destination: Destination) -> &'a [u8] {
+        match destination.standard() {
+            Some(standard) => standard.header().0.as_bytes(),
+            None => self.custom_names.key(destination.0 - Standard::COUNT as u32),
+        }
+    }
+
+    /// A key that puts the standard places in their order, and then the others in order of appearance.
+    pub fn rank(&self, destination: Destination) -> u64 {
+        match destination.0.checked_sub(Standard::COUNT as u32) {
+            None => destination.0.into(),
+            Some(id) => Standard::COUNT as u64 + u64::from(self.custom_names.claimant(id).unwrap_or(u32::MAX)),
+        }
+    }
+}
+
+/// A section together with its object.
+#[derive(Clone, Copy)]
+pub struct View<'r, 'a> {
+    pub id: SectionId,
+    pub section: &'a Section,
+    pub object: &'r Object<'a>,
+}
+
+impl<'a> View<'_, 'a> {
+    #[inline]
+    pub fn index(&self) -> u32 {
+        self.object.index_of(self.id)
+    }
+
+    #[inline]
+    pub fn header(&self) -> SectionHeader {
+        self.object.file.elf.headers[self.index() as usize].get()
+    }
+
+    pub fn name(&self) -> &'a [u8] {
+        self.object.file.elf.section_name(&self.header()).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn contents(&self) -> Result<&'a [u8]> {
+        self.object.file.elf.contents(&self.header()).map_err(|cause| self.object.file.malformed(cause))
+    }
+
+    #[inline]
+    pub fn relocations(&self) -> Result<Table<'a, Rela>> {
+        self.object.file.relocations(self.section.relocations).map_err(|cause| self.object.file.malformed(cause))
+    }
+
+    /// Where the pointer at `offset` of the input goes, which differs in a reversed list.
+    #[inline]
+    pub fn final_offset(&self, offset: u64) -> u64 {
+        match self.section.flags.contains(Flags::REVERSED) {
+            true => self.header().sh_size.wrapping_sub(offset).wrapping_sub(8),
+            false => offset,
+        }
+    }
+
+    pub fn place(&self, offset: Option<u64>) -> Place {
+        self.object.file.place(self.index(), offset)
+    }
+}

@@ -1,0 +1,263 @@
+//! The rules for one section: by type, by flags and by name.
+
+use std::os::unix::ffi::OsStrExt;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::groups::DISCARDED;
+use super::{Destination, Flags, Role, Section, Standard};
+use crate::diagnostic::{Problem, Result};
+use crate::elf::properties::read_properties;
+use crate::elf::*;
+use crate::ids::{ObjectId, SectionId};
+use crate::options::{Options, Strip};
+use crate::resolve::Object;
+use crate::storage::Interner;
+
+const MAX_ALIGNMENT_LOG2: u32 = 32;
+
+/// The sections that some later phase has to find again, each list in input order.
+#[derive(Default)]
+pub struct Findings {
+    /// Kept whether or not anything refers to them.
+    pub roots: Vec<SectionId>,
+    /// Each `.eh_frame`, with its size.
+    pub unwind: Vec<(SectionId, u32)>,
+    pub loaded_mergeable: Vec<Mergeable>,
+    pub unloaded_mergeable: Vec<Mergeable>,
+    /// Sections whose name is a C identifier, which code can find through `__start_NAME`.
+    pub enumerable: Vec<(Destination, SectionId)>,
+    /// Each GNU property of each object, with its value.
+    pub properties: Vec<(u32, ObjectId, u32)>,
+    pub wanting_executable_stack: Vec<ObjectId>,
+    pub(super) link_once: Vec<SectionId>,
+    /// `SHF_LINK_ORDER` sections, each after the section that it describes.
+    pub(super) dependents: Vec<(SectionId, SectionId)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Mergeable {
+    pub section: SectionId,
+    pub size: u32,
+    pub kind: MergeKind,
+}
+
+/// Sections can share pieces only if they agree in all of this.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct MergeKind {
+    pub destination: Destination,
+    /// The size of a constant, or of one character of a string.
+    pub unit: u16,
+    pub is_strings: bool,
+    pub alignment_log2: u8,
+}
+
+impl Findings {
+    pub(super) fn join(parts: Vec<Self>) -> Self {
+        macro_rules! concatenate {
+            ($($list:ident),*) => {
+                Self { $($list: parts.iter().map(|part| &part.$list[..]).collect::<Vec<_>>().concat()),* }
+            };
+        }
+        concatenate!(
+            roots, unwind, loaded_mergeable, unloaded_mergeable, enumerable, properties, wanting_executable_stack,
+            link_once, dependents
+        )
+    }
+}
+
+pub(super) struct Classifier<'r, 'a> {
+    options: &'r Options,
+    custom_names: &'r Interner<'a>,
+    relocations: &'r [AtomicU32],
+    pub findings: Findings,
+}
+
+impl<'r, 'a> Classifier<'r, 'a> {
+    pub fn new(options: &'r Options, custom_names: &'r Interner<'a>, relocations: &'r [AtomicU32]) -> Self {
+        Self { options, custom_names, relocations, findings: Findings::default() }
+    }
+
+    /// Fills in the records of the object's sections from index `first`.
+    pub fn classify(&mut self, object: &Object<'a>, first: usize, sections: &mut [Section]) -> Result<()> {
+        let relocations = &self.relocations[object.first_section as usize + first..];
+        for ((index, section), relocations) in (first as u32..).zip(sections).zip(relocations) {
+            section.object = object.id;
+            match relocations.load(Relaxed) {
+                DISCARDED => section.role = Role::Discarded,
+                relocations => {
+                    let header = object.file.elf.headers[index as usize].get();
+                    if has_contents(object, index, &header)? {
+                        section.relocations = relocations;
+                        self.classify_one(object, index, &header, section)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn classify_one(&mut self, object: &Object<'a>, index: u32, header: &SectionHeader, section: &mut Section) -> Result<()> {
+        let (id, malformed) = (object.section(index), |cause| object.file.malformed(cause));
+        let name = object.file.elf.section_name_onwards(header);
+        let mut flags = header.sh_flags as u32;
+        let mut is_root = flags & SHF_GNU_RETAIN != 0;
+        if name.starts_with(b".gnu.linkonce.") && flags & SHF_GROUP == 0 {
+            self.findings.link_once.push(id);
+        }
+
+        section.destination = match Standard::for_input(name) {
+            Some(standard) => {
+                let standard = redirect_constructors(object, standard, section);
+                flags |= standard.header().2;
+                is_root |= standard.is_root() || standard == Standard::Interpreter;
+                standard.into()
+            }
+            None => {
+                let name = object.file.elf.section_name(header).map_err(malformed)?;
+                if self.consume(object, header, name).map_err(malformed)? {
+                    return Ok(());
+                }
+                is_root |= matches!(header.sh_type, SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY)
+                    || (header.sh_type == SHT_NOTE && flags & (SHF_GROUP | SHF_LINK_ORDER) == 0)
+                    || name == b".jcr";
+                self.custom_destination(name, id)
+            }
+        };
+
+        if flags & SHF_COMPRESSED != 0 {
+            return Err(Problem::Unsupported("a compressed section".into()).at(object.file.place(index, None)).into());
+        }
+        let alignment = header.sh_addralign.max(1);
+        if !alignment.is_power_of_two() || alignment.ilog2() > MAX_ALIGNMENT_LOG2 {
+            return Err(malformed(Malformed("a section's alignment is not a power of two up to 2^32")));
+        }
+        section.alignment_log2 = alignment.ilog2() as u8;
+        section.flags.set(Flags::LOADED, flags & SHF_ALLOC != 0);
+        section.flags.set(Flags::WRITABLE, flags & SHF_WRITE != 0);
+        section.flags.set(Flags::THREAD_LOCAL, flags & SHF_TLS != 0);
+        section.flags.set(Flags::FAR, flags & SHF_X86_64_LARGE != 0);
+        section.flags.set(Flags::COLLECTABLE, self.options.gc_sections && flags & SHF_ALLOC != 0);
+
+        if flags & SHF_LINK_ORDER != 0 && header.sh_link != 0 {
+            object.file.elf.header(header.sh_link).map_err(malformed)?;
+            let described = object.section(header.sh_link);
+            if self.relocations[described.index()].load(Relaxed) == DISCARDED {
+                section.role = Role::Discarded;
+                return Ok(());
+            }
+            if self.options.gc_sections {
+                self.findings.dependents.push((described, id));
+            }
+        }
+        if is_root && self.options.gc_sections {
+            self.findings.roots.push(id);
+        }
+
+        section.role = if section.destination == Standard::Frames.into() {
+            self.findings.unwind.push((id, header.sh_size as u32));
+            section.flags.remove(Flags::COLLECTABLE | Flags::WRITABLE);
+            Role::Unwind
+        } else if flags & (SHF_MERGE | SHF_WRITE) == SHF_MERGE
+            && let Some(mergeable) = mergeable(id, header, section)
+        {
+            let Findings { loaded_mergeable, unloaded_mergeable, .. } = &mut self.findings;
+            let list = if flags & SHF_ALLOC != 0 { loaded_mergeable } else { unloaded_mergeable };
+            list.push(mergeable);
+            Role::Mergeable
+        } else {
+            Role::Plain
+        };
+        Ok(())
+    }
+
+    fn custom_destination(&mut self, name: &'a [u8], section: SectionId) -> Destination {
+        let id = self.custom_names.intern(name);
+        self.custom_names.claim(id, section.0);
+        let destination = Destination::custom(id);
+        if name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+            self.findings.enumerable.push((destination, section));
+        }
+        destination
+    }
+
+    /// Deals with a section that is not to be copied to the output, and says whether this is one.
+    fn consume(&mut self, object: &Object<'a>, header: &SectionHeader, name: &[u8]) -> Parsed<bool> {
+        let is_loaded = header.sh_flags & u64::from(SHF_ALLOC) != 0;
+        match name {
+            b".note.GNU-stack" if header.sh_flags & u64::from(SHF_EXECINSTR) != 0 => {
+                self.findings.wanting_executable_stack.push(object.id);
+            }
+            b".note.gnu.property" => read_properties(object.file.elf.contents(header)?, |property, value| {
+                self.findings.properties.push((property, object.id, value));
+            })?,
+            b".note.gnu.build-id" => return Ok(self.options.build_id.is_some()),
+            b".note.GNU-stack" | b".note.GNU-split-stack" | b".note.GNU-no-split-stack" => {}
+            b".gnu_debuglink" | b".sframe" | b".eh_frame_hdr" => {}
+            _ if name.starts_with(b".gnu.warning") || name.starts_with(b".gnu.lto_") => {}
+            _ => return Ok(!is_loaded && self.options.strip != Strip::Nothing && is_debug(name)),
+        }
+        Ok(true)
+    }
+}
+
+/// Whether a section is of a kind that belongs in an output file.
+#[inline]
+fn has_contents(object: &Object, index: u32, header: &SectionHeader) -> Result<bool> {
+    let flags = header.sh_flags as u32;
+    Ok(match header.sh_type {
+        SHT_RELA | SHT_GROUP | SHT_NULL | SHT_SYMTAB | SHT_SYMTAB_SHNDX | SHT_GNU_SFRAME => false,
+        _ if flags & SHF_EXCLUDE != 0 => false,
+        SHT_PROGBITS | SHT_NOBITS | SHT_NOTE | SHT_X86_64_UNWIND => true,
+        SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY => true,
+        SHT_STRTAB => flags & SHF_ALLOC != 0 || object.file.elf.section_name_onwards(header).starts_with(b".stabstr\0"),
+        SHT_GNU_ATTRIBUTES => false,
+        // The gABI lets a linker treat these as plain data, unless the section says that it must not.
+        SHT_LOOS..=SHT_HIOS if flags & SHF_OS_NONCONFORMING == 0 => true,
+        SHT_LOUSER.. if flags & SHF_ALLOC == 0 => true,
+        kind => {
+            let problem = Problem::Unsupported(format!("unknown section type {kind:#x}"));
+            return Err(problem.at(object.file.place(index, None)).into());
+        }
+    })
+}
+
+/// Today's C runtimes do not run `.ctors` and `.dtors`, so those lists join `.init_array` and `.fini_array`.
+/// The ones in crtbegin and crtend are not lists but their end marks, and stay behind.
+#[inline]
+fn redirect_constructors(object: &Object, standard: Standard, section: &mut Section) -> Standard {
+    let array = match standard {
+        Standard::Constructors => Standard::InitArray,
+        Standard::Destructors => Standard::FiniArray,
+        _ => return standard,
+    };
+    let origin = object.file.origin;
+    let stem = origin.member.unwrap_or(origin.path.as_os_str().as_bytes()).strip_suffix(b".o").unwrap_or_default();
+    let spellings = [stem, &stem[..stem.len().saturating_sub(1)]];
+    if spellings.iter().any(|stem| stem.ends_with(b"crtbegin") || stem.ends_with(b"crtend")) {
+        return standard;
+    }
+    section.flags |= Flags::REVERSED;
+    array
+}
+
+fn mergeable(id: SectionId, header: &SectionHeader, section: &Section) -> Option<Mergeable> {
+    let (size, unit) = (u32::try_from(header.sh_size).ok()?, u16::try_from(header.sh_entsize).ok()?);
+    let kind = MergeKind {
+        destination: section.destination,
+        unit,
+        is_strings: header.sh_flags & u64::from(SHF_STRINGS) != 0,
+        alignment_log2: section.alignment_log2,
+    };
+    let is_data = header.sh_type == SHT_PROGBITS
+        && header.sh_flags & u64::from(SHF_EXECINSTR | SHF_TLS | SHF_X86_64_LARGE) == 0;
+    (is_data && section.relocations == 0 && size > 0 && size.is_multiple_of(unit.into()))
+        .then_some(Mergeable { section: id, size, kind })
+}
+
+fn is_debug(name: &[u8]) -> bool {
+    [".debug", ".zdebug", ".stab", ".line", ".gnu.debuglto_", ".gnu.linkonce.wi.", ".gdb_index"]
+        .iter()
+        .any(|prefix| name.starts_with(prefix.as_bytes()))
+}

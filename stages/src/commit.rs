@@ -1,0 +1,41 @@
+//! Commit: fills in the build id and gives the file its name. Until then nobody can see the output.
+
+use std::sync::Arc;
+
+use crate::classify::Standard;
+use crate::context::Cx;
+use crate::diagnostic::{Diagnostic, Problem, Result, Severity};
+use crate::locate::Image;
+use crate::options::BuildId;
+use crate::synthetic::notes::{NOTE_HEADER_SIZE, build_id_size};
+use crate::write::{Digest, Sink};
+
+pub fn commit(cx: &Cx, sink: Sink, image: Arc<Image>, digests: Vec<Digest>, remarks: Arc<Vec<Diagnostic>>) -> Result<()> {
+    if cx.options.report.fatal_warnings && remarks.iter().any(|remark| remark.severity == Severity::Warning) {
+        return Err(Problem::Conflict("warnings are treated as errors (--fatal-warnings)".into()).into());
+    }
+    if let (Some(style), Some(note)) = (&cx.options.build_id, image.layout.find(Standard::BuildId)) {
+        sink.write_at(&build_id(style, digests)?, note.offset + NOTE_HEADER_SIZE)?;
+    }
+    sink.publish(cx.store)
+}
+
+fn build_id(style: &BuildId, mut digests: Vec<Digest>) -> Result<Vec<u8>> {
+    let mut id = vec![0; build_id_size(style)];
+    match style {
+        BuildId::Given(bytes) => id.copy_from_slice(bytes),
+        BuildId::Random => {
+            rustix::rand::getrandom(&mut id[..], rustix::rand::GetRandomFlags::empty())
+                .map_err(|cause| Problem::io("make a random build id", &cause.into()))?;
+        }
+        BuildId::Fast | BuildId::Cryptographic(_) => {
+            digests.sort_unstable();
+            let mut hasher = blake3::Hasher::new();
+            for digest in digests {
+                hasher.update(&digest.offset.to_le_bytes()).update(&digest.hash);
+            }
+            hasher.finalize_xof().fill(&mut id);
+        }
+    }
+    Ok(id)
+}

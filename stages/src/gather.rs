@@ -1,0 +1,267 @@
+//! Gather: lists the live input sections of each destination, in order, as runs.
+
+use std::sync::Arc;
+
+use crate::batches::Span;
+use crate::classify::{Destination, Flags, Role, Sections, Standard, View};
+use crate::context::Cx;
+use crate::diagnostic::{Result, all};
+use crate::elf::{self, Malformed, SectionHeader, align_up};
+use crate::ids::SectionId;
+use crate::mark::Live;
+use crate::resolve::Resolved;
+use crate::storage::Arena;
+
+/// A run is written in one go, so it is kept small, and a larger section is a run of its own.
+const RUN_SIZE: u64 = 128 << 10;
+
+pub struct Gathered<'a> {
+    /// By destination.
+    pub runs: Vec<Vec<Run<'a>>>,
+}
+
+/// Input sections that follow one another in the output.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub members: &'a [Member],
+    pub extent: Extent,
+    pub attributes: Attributes,
+}
+
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub section: SectionId,
+    pub alignment_log2: u8,
+    pub size: u64,
+}
+
+/// Where a sequence of sections ends, as a function of where it starts: `align_up(start + lead) + rest`.
+///
+/// However many steps of "align, then add a size" are taken, the result has this form. So runs can be
+/// measured in parallel, and still be padded exactly as if they had been placed one section at a time.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    lead: u64,
+    alignment_log2: u8,
+    rest: u64,
+}
+
+/// What an output section's header takes from its inputs.
+#[derive(Clone, Copy)]
+pub struct Attributes {
+    pub kind: u32,
+    pub flags: u32,
+    pub entry_size: u64,
+}
+
+impl Extent {
+    #[inline]
+    fn push(&mut self, member: &Member) {
+        if member.alignment_log2 > self.alignment_log2 {
+            self.lead += align_up(self.rest, self.alignment());
+            (self.alignment_log2, self.rest) = (member.alignment_log2, 0);
+        }
+        self.rest = member.start(self.rest) + member.size;
+    }
+
+    pub fn alignment(&self) -> u64 {
+        1 << self.alignment_log2
+    }
+
+    pub fn end(&self, start: u64) -> u64 {
+        align_up(start + self.lead, self.alignment()) + self.rest
+    }
+}
+
+impl Member {
+    /// Where the section starts if the one before it ends at `offset`.
+    #[inline]
+    pub fn start(&self, offset: u64) -> u64 {
+        align_up(offset, 1 << self.alignment_log2)
+    }
+}
+
+impl Attributes {
+    /// Flags that describe the contents only if every input has them.
+    const UNANIMOUS: u32 = elf::SHF_MERGE | elf::SHF_STRINGS | elf::SHF_X86_64_LARGE;
+    const INHERITED: u32 = elf::SHF_ALLOC | elf::SHF_WRITE | elf::SHF_EXECINSTR | elf::SHF_TLS | elf::SHF_LINK_ORDER;
+
+    #[inline]
+    fn of(header: &SectionHeader) -> Self {
+        let flags = header.sh_flags as u32 & (Self::INHERITED | elf::SHF_X86_64_LARGE);
+        Self { kind: header.sh_type, flags, entry_size: header.sh_entsize }
+    }
+
+    #[inline]
+    pub fn join(self, other: Self) -> Self {
+        let same_entries = self.entry_size == other.entry_size;
+        let unanimous = if same_entries { Self::UNANIMOUS } else { elf::SHF_X86_64_LARGE };
+        Self {
+            kind: if self.kind == other.kind { self.kind } else { elf::SHT_PROGBITS },
+            flags: ((self.flags | other.flags) & Self::INHERITED) | (self.flags & other.flags & unanimous),
+            entry_size: if same_entries { self.entry_size } else { 0 },
+        }
+    }
+}
+
+pub fn gather<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>, sections: Arc<Sections<'a>>, live: Arc<Live<'a>>) -> Result<Gathered<'a>> {
+    let new_builder = || Builder::new(cx.arena());
+    let chunks = cx.for_each_with("gather", sections.batches.iter(), new_builder, |builder, spans| {
+        cx.describe(|| resolved.describe(spans[0].list));
+        let added = spans.iter().try_for_each(|span| builder.add_span(&resolved, &sections, &live, span));
+        let runs = builder.finish();
+        added.map(|()| runs)
+    });
+    let mut runs = vec![Vec::new(); sections.destination_bound()];
+    for (destination, run) in all(chunks)?.into_iter().flatten() {
+        runs[destination.index()].push(run);
+    }
+    for (destination, runs) in (0..).map(Destination).zip(&mut runs) {
+        let view = |member: &Member| sections.view(&resolved, member.section);
+        let is_link_ordered = runs.iter().any(|run| run.attributes.flags & elf::SHF_LINK_ORDER != 0);
+        match destination.standard() {
+            Some(Standard::InitArray | Standard::FiniArray) => sort(cx.arena(), runs, |member| priority(view(member)), view)?,
+            Some(Standard::TextSorted) => sort(cx.arena(), runs, |member| view(member).name(), view)?,
+            None if is_link_ordered => sort(cx.arena(), runs, |member| link_order(&sections, view(member)), view)?,
+            _ => {}
+        }
+    }
+    Ok(Gathered { runs })
+}
+
+impl Gathered<'_> {
+    pub fn has(&self, section: Standard) -> bool {
+        !self.runs[Destination::from(section).index()].is_empty()
+    }
+}
+
+fn sort<'r, 'a: 'r, K: Ord>(
+    arena: &'a Arena,
+    runs: &mut Vec<Run<'a>>,
+    key: impl Fn(&Member) -> K,
+    view: impl Fn(&Member) -> View<'r, 'a>,
+) -> Result<()> {
+    let mut members: Vec<Member> = runs.iter().flat_map(|run| run.members).copied().collect();
+    members.sort_by_cached_key(key);
+    let mut builder = Builder::new(arena);
+    members.iter().try_for_each(|member| builder.add(view(member)))?;
+    *runs = builder.finish().into_iter().map(|(_, run)| run).collect();
+    Ok(())
+}
+
+/// Numbered constructors run in rising order, then the rest. `.ctors` ran backwards, so its numbers count down.
+fn priority<'a>(view: View<'_, 'a>) -> (u64, &'a [u8]) {
+    const UNNUMBERED: u64 = u64::MAX;
+    let name = view.name();
+    let suffix = name.rsplit(|&byte| byte == b'.').next().and_then(|suffix| std::str::from_utf8(suffix).ok());
+    match suffix.and_then(|suffix| suffix.parse::<u32>().ok()).map(u64::from) {
+        Some(number) if view.section.flags.contains(Flags::REVERSED) => (65535u64.saturating_sub(number), name),
+        Some(number) => (number, name),
+        None => (UNNUMBERED, b""),
+    }
+}
+
+/// An `SHF_LINK_ORDER` section goes where the section that it describes does.
+fn link_order(sections: &Sections, view: View) -> Option<(u64, SectionId)> {
+    let header = view.header();
+    let described = (header.sh_flags & u64::from(elf::SHF_LINK_ORDER) != 0 && header.sh_link != 0).then(|| view.object.section(header.sh_link))?;
+    Some((sections.rank(sections.get(described).destination), described))
+}
+
+/// Collects sections into runs, with one run open for each destination.
+struct Builder<'a> {
+    arena: &'a Arena,
+    open: Vec<OpenRun>,
+    touched: Vec<Destination>,
+    closed: Vec<(Destination, Run<'a>)>,
+}
+
+#[derive(Clone, Default)]
+struct OpenRun {
+    members: Vec<Member>,
+    extent: Extent,
+    attributes: Option<Attributes>,
+}
+
+impl<'a> Builder<'a> {
+    fn new(arena: &'a Arena) -> Self {
+        Self { arena, open: Vec::new(), touched: Vec::new(), closed: Vec::new() }
+    }
+
+    fn add_span(&mut self, resolved: &Resolved<'a>, sections: &Sections<'a>, live: &Live, span: &Span) -> Result<()> {
+        let object = &resolved.objects[span.list];
+        for (index, section) in (span.items.start as u32..).zip(&sections.of(object)[span.items.clone()]) {
+            let id = object.section(index);
+            if section.role == Role::Plain && live.has(id, section) {
+                self.add(View { id, section, object })?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn add(&mut self, view: View<'_, 'a>) -> Result<()> {
+        let (header, destination) = (view.header(), view.section.destination);
+        view.contents()?;
+        if header.sh_size > elf::MAX_SIZE || (view.section.flags.contains(Flags::REVERSED) && header.sh_size % 8 != 0) {
+            return Err(view.object.file.malformed(Malformed("a section's size is out of range")));
+        }
+        if self.open.len() <= destination.index() {
+            self.open.resize(destination.index() + 1, OpenRun::default());
+        }
+        let member = Member { section: view.id, alignment_log2: view.section.alignment_log2, size: header.sh_size };
+        let Extent { lead, rest, .. } = self.open[destination.index()].extent;
+        if member.start(lead + rest) + member.size > RUN_SIZE {
+            self.close(destination);
+        }
+        let run = &mut self.open[destination.index()];
+        if run.members.is_empty() {
+            self.touched.push(destination);
+        }
+        run.members.push(member);
+        run.extent.push(&member);
+        let attributes = Attributes::of(&header);
+        run.attributes = Some(run.attributes.map_or(attributes, |earlier| earlier.join(attributes)));
+        Ok(())
+    }
+
+    fn close(&mut self, destination: Destination) {
+        let run = &mut self.open[destination.index()];
+        if let Some(attributes) = run.attributes.take() {
+            let extent = std::mem::take(&mut run.extent);
+            self.closed.push((destination, Run { members: self.arena.copy(&run.members), extent, attributes }));
+            run.members.clear();
+        }
+    }
+
+    fn finish(&mut self) -> Vec<(Destination, Run<'a>)> {
+        while let Some(destination) = self.touched.pop() {
+            self.close(destination);
+        }
+        std::mem::take(&mut self.closed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_extent_equals_placing_the_sections_one_by_one() {
+        let mut seed = 1u64;
+        let mut random = |bound: u64| {
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            (seed >> 33) % bound
+        };
+        for _ in 0..2000 {
+            let (start, mut extent) = (random(300), Extent::default());
+            let mut end = start;
+            for _ in 0..random(8) {
+                let member = Member { section: SectionId(0), alignment_log2: random(8) as u8, size: random(100) };
+                extent.push(&member);
+                end = member.start(end) + member.size;
+            }
+            assert_eq!(extent.end(start), end);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The order of the output sections: by what the loader has to do with them, so that few segments suffice.
+
+use super::Output;
+use crate::classify::Standard;
+use crate::elf::*;
+use crate::options::Options;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    Interpreter,
+    /// Near the start, so that they fall in the first page, which a core dump keeps. Wider ones come first,
+    /// because each alignment needs a `PT_NOTE` of its own.
+    WideNote,
+    Note,
+    ReadOnly,
+    Code,
+    WritableCode,
+    ThreadData,
+    ThreadBss,
+    /// Written by the loader and then made read-only.
+    Relocated,
+    RelocatedBss,
+    Data,
+    Bss,
+    /// The large code model's sections go last, where they push nothing else out of reach.
+    LargeBss,
+    LargeReadOnly,
+    LargeData,
+    NotLoaded,
+    SymbolTables,
+}
+
+impl Class {
+    pub fn of(output: &Output, options: &Options) -> Self {
+        let standard = output.destination.standard();
+        let (is_writable, is_bss) = (output.has_flag(SHF_WRITE), !output.is_in_file());
+        let choose = |condition, yes, no| if condition { yes } else { no };
+        if !output.has_flag(SHF_ALLOC) {
+            choose(standard >= Some(Standard::Symbols), Self::SymbolTables, Self::NotLoaded)
+        } else if output.has_flag(SHF_TLS) {
+            choose(is_bss, Self::ThreadBss, Self::ThreadData)
+        } else if output.has_flag(SHF_EXECINSTR) {
+            choose(is_writable, Self::WritableCode, Self::Code)
+        } else if output.has_flag(SHF_X86_64_LARGE) {
+            choose(is_bss, Self::LargeBss, choose(is_writable, Self::LargeData, Self::LargeReadOnly))
+        } else if is_writable && is_fixed_after_loading(output, options) {
+            choose(is_bss, Self::RelocatedBss, Self::Relocated)
+        } else if is_writable {
+            choose(is_bss, Self::Bss, Self::Data)
+        } else if output.attributes.kind == SHT_NOTE {
+            choose(output.alignment > 4, Self::WideNote, Self::Note)
+        } else {
+            choose(standard == Some(Standard::Interpreter), Self::Interpreter, Self::ReadOnly)
+        }
+    }
+}
+
+fn is_fixed_after_loading(output: &Output, options: &Options) -> bool {
+    match output.destination.standard() {
+        // With lazy binding, the loader writes these slots while the program runs.
+        Some(Standard::GotPlt) => options.dynamic.bind_now,
+        Some(standard) => (Standard::PreinitArray..=Standard::RelroPadding).contains(&standard),
+        None => output.name == b".jcr",
+    }
+}
+
+/// Whether `PT_GNU_RELRO` covers the section.
+pub fn is_relro(output: &Output, options: &Options) -> bool {
+    !options.layout.no_relro && (Class::ThreadData..=Class::RelocatedBss).contains(&Class::of(output, options))
+}

@@ -1,0 +1,112 @@
+//! Where each input section went, in eight bytes.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Contents, Output, Source};
+use crate::batches::Batches;
+use crate::context::Cx;
+use crate::elf::MAX_SIZE;
+use crate::gather::Member;
+use crate::ids::SectionId;
+use crate::resolve::Object;
+
+const SECTIONS_PER_CHUNK: usize = 16 << 10;
+const OFFSET_BITS: u32 = MAX_SIZE.ilog2();
+const MERGED: u64 = 1 << 63;
+
+/// An output section and an offset in it. The order is that of the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Placement(u64);
+
+pub enum Placed {
+    Nowhere,
+    At(Placement),
+    /// Scattered: which set of pools it joined, and its number there.
+    Merged { set: usize, section: u32 },
+}
+
+/// By section.
+#[derive(Clone, Copy)]
+pub struct Placements<'a>(&'a [AtomicU64]);
+
+impl Placement {
+    pub const MAX_OUTPUTS: usize = (MERGED >> OFFSET_BITS) as usize - 2;
+
+    #[inline]
+    pub fn new(output: u32, offset: u64) -> Self {
+        Self((u64::from(output + 1) << OFFSET_BITS) | offset)
+    }
+
+    #[inline]
+    pub fn output(self) -> usize {
+        (self.0 >> OFFSET_BITS) as usize - 1
+    }
+
+    #[inline]
+    pub fn offset(self) -> u64 {
+        self.0 % MAX_SIZE
+    }
+
+    pub fn plus(self, offset: u64) -> Self {
+        Self::new(self.output() as u32, self.offset().wrapping_add(offset) % MAX_SIZE)
+    }
+}
+
+impl<'a> Placements<'a> {
+    /// `frames` is the start of `.eh_frame`.
+    pub(super) fn new(cx: &Cx<'_, 'a>, contents: &Contents, outputs: &[Output], frames: Placement) -> Self {
+        let table: &[AtomicU64] = cx.arena().zeroed(contents.resolved.section_count);
+        let mut runs: Vec<(u32, u64, &[Member])> = Vec::new();
+        for (index, output) in (0..).zip(outputs) {
+            runs.extend(output.parts.iter().filter_map(|part| match part.source {
+                Source::Inputs(members) => Some((index, part.offset, members)),
+                Source::Generated(..) => None,
+            }));
+        }
+        cx.for_each("place", Batches::whole(runs.iter().map(|run| run.2.len()), SECTIONS_PER_CHUNK).iter(), |spans| {
+            for (output, mut offset, members) in spans.iter().map(|span| runs[span.list]) {
+                for member in members {
+                    offset = member.start(offset);
+                    table[member.section.index()].store(Placement::new(output, offset).0, Relaxed);
+                    offset += member.size;
+                }
+            }
+        });
+        for (set, merged) in (0u64..).zip(&contents.merged) {
+            for (section, number) in merged.sections() {
+                table[section.index()].store(MERGED | (set << 32) | u64::from(number), Relaxed);
+            }
+        }
+        // The one symbol in `.eh_frame` that matters is crtbegin's, from which a static program registers
+        // every record that follows.
+        for (section, _) in &contents.sections.findings.unwind {
+            table[section.index()].store(frames.0, Relaxed);
+        }
+        for (discarded, kept) in &contents.sections.twins {
+            table[discarded.index()].store(table[kept.index()].load(Relaxed), Relaxed);
+        }
+        Self(table)
+    }
+
+    /// The placements of one object's sections, to be asked by section index.
+    #[inline]
+    pub fn of_object(self, object: &Object) -> Self {
+        Self(&self.0[object.first_section as usize..][..object.file.elf.headers.len()])
+    }
+
+    #[inline]
+    pub fn get(self, index: usize) -> Placed {
+        match self.0[index].load(Relaxed) {
+            0 => Placed::Nowhere,
+            bits @ MERGED.. => Placed::Merged { set: (bits >> 32) as usize & 1, section: bits as u32 },
+            bits => Placed::At(Placement(bits)),
+        }
+    }
+
+    /// The placement of a section that is known to be copied whole.
+    #[inline]
+    pub fn of_plain(self, section: SectionId) -> Placement {
+        if let Placed::At(placement) = self.get(section.index()) { placement } else { Placement::new(0, 0) }
+    }
+}

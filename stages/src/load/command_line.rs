@@ -1,0 +1,49 @@
+//! An object that stands for the command line, so that the names which options bring up are resolved by the
+//! same code as any others.
+
+use std::path::Path;
+
+use crate::context::Link;
+use crate::elf::object::ObjectFile;
+use crate::elf::{self, ElfFile, Origin, Sym, Unaligned};
+use crate::open::Directives;
+
+/// Names that old libraries expect an executable to export.
+const CUSTOMARY: [&[u8]; 3] = [b"_end", b"_edata", b"__bss_start"];
+
+pub fn object<'a>(link: &Link<'a>, directives: &Directives) -> &'a ObjectFile<'a> {
+    let mut symbols = vec![Unaligned(Sym::default())];
+    let mut names = vec![0];
+    let mut add = |name: &[u8], binding: u8, section: u32| {
+        let (st_name, st_info, st_shndx) = (names.len() as u32, binding << 4, section as u16);
+        symbols.push(Unaligned(Sym { st_name, st_info, st_shndx, ..Sym::default() }));
+        names.extend([name, b"\0"].concat());
+    };
+    for name in directives.entry(link).into_iter().chain(directives.undefined.iter().map(Vec::as_slice)) {
+        add(name, elf::STB_GLOBAL, elf::SHN_UNDEF);
+    }
+    for assignment in &directives.assignments {
+        // The value comes later. This keeps archives from being searched for the name.
+        if !assignment.provide {
+            add(&assignment.name, elf::STB_WEAK, elf::SHN_ABS);
+        }
+        for name in assignment.value.symbols() {
+            add(name, elf::STB_GLOBAL, elf::SHN_UNDEF);
+        }
+    }
+    if !link.is_shared() {
+        CUSTOMARY.into_iter().for_each(|name| add(name, elf::STB_WEAK, elf::SHN_UNDEF));
+    }
+    &link.arena().copy(&[ObjectFile {
+        origin: Origin { path: Path::new("<command line>"), member: None },
+        elf: ElfFile::default(),
+        symbols: link.arena().copy(&symbols),
+        symbol_names: link.arena().copy(&names),
+        first_global: 1,
+        wide_indexes: &[],
+    }])[0]
+}
+
+pub fn is_origin_of(file: &ObjectFile) -> bool {
+    file.elf.data.is_empty()
+}

@@ -1,0 +1,153 @@
+//! Load: gives every global name a number, and reads the archive members that look wanted.
+//!
+//! Nothing is decided here. The next phase replays the command line in order, and reads any member that
+//! the guess missed. So a member that fails to load keeps its error until the link turns out to need it.
+
+mod command_line;
+mod guess;
+mod index;
+mod mentions;
+mod reader;
+
+use std::sync::{Arc, OnceLock};
+
+pub use index::Index;
+pub use mentions::{Mention, Use, Versioned};
+pub use reader::Reader;
+
+use crate::batches::{Batches, cut};
+use crate::context::{Cx, Link};
+use crate::diagnostic::{Place, Result, all};
+use crate::elf::object::ObjectFile;
+use crate::elf::{self, Origin};
+use crate::ids::{FileId, NameId};
+use crate::open::{Inputs, Library, Step};
+use crate::storage::Interner;
+
+const FILES_PER_CHUNK: usize = 32;
+const NAMES_PER_CHUNK: usize = 2048;
+
+pub struct Loaded<'a> {
+    pub reader: Reader<'a>,
+    /// By `FileId`, filled in when first wanted.
+    objects: Vec<OnceLock<Result<Object<'a>>>>,
+    /// By archive.
+    pub indexes: Vec<Index<'a>>,
+    /// By library, the names that it must find in some other module, in whatever version.
+    pub library_wants: Vec<Vec<NameId>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    pub file: &'a ObjectFile<'a>,
+    /// One for each global symbol.
+    pub mentions: &'a [Mention],
+    pub versioned: &'a [Versioned<'a>],
+}
+
+pub fn load<'a>(cx: &Cx<'_, 'a>, inputs: Arc<Inputs<'a>>) -> Result<Loaded<'a>> {
+    let link = cx.shared();
+    let certain: Vec<FileId> =
+        inputs.steps.iter().filter_map(|step| if let Step::Object(file) = step { Some(*file) } else { None }).collect();
+    let parsed = cx.for_each("parse objects", certain.chunks(FILES_PER_CHUNK), |files| {
+        all(files.iter().map(|&file| reader::parse(link, &inputs, file)))
+    });
+    let files = all(parsed)?.concat();
+
+    let symbol_count: usize = files.iter().map(|file| file.globals().len()).sum();
+    let index_sizes = || inputs.archives.iter().map(index::expected_names);
+    let names = Interner::new(link.arena(), symbol_count + index_sizes().sum::<usize>() + 256);
+    let mut loaded = Loaded {
+        reader: Reader::new(link, names),
+        objects: inputs.files.iter().map(|_| OnceLock::new()).collect(),
+        indexes: Vec::new(),
+        library_wants: Vec::new(),
+    };
+
+    let batches = Batches::whole(index_sizes(), NAMES_PER_CHUNK);
+    let indexes = cx.for_each("read indexes", batches.iter(), |spans| {
+        cx.describe(|| inputs.archives[spans[0].list].path.display().to_string());
+        all(spans.iter().map(|span| index::read(link, &inputs, &loaded, span.list)))
+    });
+    loaded.indexes = all(indexes)?.into_iter().flatten().collect();
+
+    let objects = read_symbols(cx, &loaded.reader, &files, symbol_count)?;
+    for (file, object) in certain.iter().zip(&objects) {
+        loaded.objects[file.index()] = Ok(*object).into();
+    }
+
+    let wants = cx.for_each("list library needs", inputs.libraries.chunks(FILES_PER_CHUNK), |libraries| {
+        all(libraries.iter().map(|library| wants_of(library, &loaded.reader.names)))
+    });
+    loaded.library_wants = all(wants)?.into_iter().flatten().collect();
+
+    guess::load_likely_members(cx, &inputs, &loaded, &objects);
+    Ok(loaded)
+}
+
+impl<'a> Loaded<'a> {
+    /// Reads an object if that has not been done.
+    pub fn object(&self, link: &Link<'a>, inputs: &Inputs<'a>, file: FileId) -> &Result<Object<'a>> {
+        self.objects[file.index()].get_or_init(|| {
+            let file = reader::parse(link, inputs, file)?;
+            let mentions = link.arena().zeroed(file.globals().len());
+            let versioned = self.reader.read_mentions(file, 0, mentions)?;
+            Ok(Object { file, mentions, versioned: link.arena().copy(&versioned) })
+        })
+    }
+
+    /// Each name of the form `foo@V` that an object read so far refers to.
+    pub fn versioned_references(&self) -> Vec<(NameId, Versioned<'a>)> {
+        let objects = self.objects.iter().filter_map(|object| object.get()?.as_ref().ok());
+        let mut references: Vec<_> = objects
+            .flat_map(|object| object.versioned.iter().map(|symbol| (object.mentions[symbol.global], *symbol)))
+            .filter(|(mention, symbol)| mention.is_reference() && !symbol.is_default)
+            .map(|(mention, symbol)| (mention.name(), symbol))
+            .collect();
+        references.sort_unstable_by_key(|(name, _)| *name);
+        references.dedup_by_key(|(name, _)| *name);
+        references
+    }
+}
+
+/// Reads the symbols of the objects that are linked whatever happens. These can be huge, so they are split.
+fn read_symbols<'a>(
+    cx: &Cx<'_, 'a>,
+    reader: &Reader<'a>,
+    files: &[&'a ObjectFile<'a>],
+    symbol_count: usize,
+) -> Result<Vec<Object<'a>>> {
+    let mut mentions: &'a mut [Mention] = cx.arena().zeroed(symbol_count);
+    let batches = Batches::new(files.iter().map(|file| (file.globals().len(), file.globals().len() + 8)), NAMES_PER_CHUNK);
+    let found = cx.for_each("read symbols", batches.with(mentions), |(spans, mut mentions)| {
+        cx.describe(|| Place::from(files[spans[0].list].origin).to_string());
+        let mut versioned = Vec::new();
+        for span in spans {
+            let mentions = cut(&mut mentions, span.items.len());
+            let more = reader.read_mentions(files[span.list], span.items.start, mentions)?;
+            versioned.extend(more.into_iter().map(|symbol| (span.list, symbol)));
+            guess::note_certain_definitions(&reader.names, mentions);
+        }
+        Ok(versioned)
+    });
+    let mut objects: Vec<Object> = (files.iter())
+        .map(|&file| Object { file, mentions: cut(&mut mentions, file.globals().len()), versioned: &[] })
+        .collect();
+    for symbols in all(found)?.concat().chunk_by(|a, b| a.0 == b.0) {
+        let versioned: Vec<_> = symbols.iter().map(|(_, symbol)| *symbol).collect();
+        objects[symbols[0].0].versioned = cx.arena().copy(&versioned);
+    }
+    Ok(objects)
+}
+
+/// A reference that names a version is for the library that defined it, and a weak one asks for nothing, so
+/// only the others can pull in an archive member.
+fn wants_of<'a>(library: &Library<'a>, names: &Interner<'a>) -> Result<Vec<NameId>> {
+    let file = &library.file;
+    file.references()
+        .filter(|&index| file.version(index) <= elf::VER_NDX_GLOBAL)
+        .filter(|&index| elf::st_bind(file.symbol(index).st_info) != elf::STB_WEAK)
+        .map(|index| Ok(NameId(names.intern(file.name(index)?))))
+        .collect::<elf::Parsed<_>>()
+        .map_err(|cause| Origin { path: library.path, member: None }.malformed(cause))
+}

@@ -1,0 +1,134 @@
+//! Reads one object's headers and global symbols.
+
+use std::cell::Cell;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use super::command_line;
+use super::mentions::{Mention, Use, Versioned, key_and_name};
+use crate::context::Link;
+use crate::diagnostic::{Diagnostic, Errors, Problem, Result};
+use crate::elf::archive::{ArchiveFile, Contents};
+use crate::elf::object::ObjectFile;
+use crate::elf::{self, Malformed, Origin};
+use crate::ids::{FileId, Map, NameId};
+use crate::open::{Inputs, Source};
+use crate::storage::Interner;
+
+const NOT_AN_OBJECT: Malformed = Malformed("file format not recognized");
+
+pub struct Reader<'a> {
+    pub names: Interner<'a>,
+    /// `--wrap=f` turns a reference to `f` into one to `__wrap_f`, and one to `__real_f` into one to `f`.
+    redirections: Map<NameId, NameId>,
+}
+
+pub fn parse<'a>(link: &Link<'a>, inputs: &Inputs<'a>, file: FileId) -> Result<&'a ObjectFile<'a>> {
+    let (origin, data) = match inputs.files[file.index()] {
+        Source::CommandLine => return Ok(command_line::object(link, &inputs.directives)),
+        Source::File { path, data } => (Origin { path, member: None }, data),
+        Source::Member { archive, offset } => {
+            let archive = &inputs.archives[archive];
+            let file = archive.file.as_ref().expect("only real archives have members at offsets");
+            extract(link, archive.path, file, offset)?
+        }
+    };
+    match elf::file_type(data) {
+        Some(kind) => {
+            elf::check_machine(origin, data, inputs.target)?;
+            if kind != elf::ET_REL {
+                return Err(Problem::Incompatible("it is not a relocatable object".into()).at(origin).into());
+            }
+        }
+        None if data.starts_with(b"BC\xc0\xde") => return Err(needs_lto(origin).into()),
+        None => return Err(origin.malformed(NOT_AN_OBJECT)),
+    }
+    let object = ObjectFile::parse(origin, data).map_err(|cause| origin.malformed(cause))?;
+    Ok(&link.arena().copy(&[object])[0])
+}
+
+pub fn is_not_an_object(errors: &Errors) -> bool {
+    errors.0.iter().all(|error| error.problem == Problem::Malformed(NOT_AN_OBJECT.0))
+}
+
+fn extract<'a>(link: &Link<'a>, path: &'a Path, archive: &ArchiveFile<'a>, offset: u64) -> Result<(Origin<'a>, &'a [u8])> {
+    let member = archive.member(offset).map_err(|cause| Origin { path, member: None }.malformed(cause))?;
+    let origin = Origin { path, member: Some(member.name) };
+    let read_file = || -> Result<&'a [u8]> {
+        let file = path.with_file_name(OsStr::from_bytes(member.name));
+        Ok(link.store.read(&file).map_err(|cause| Problem::io("open", &cause).at(origin))?)
+    };
+    match member.contents {
+        Contents::Here(data) => Ok((origin, data)),
+        Contents::File => Ok((origin, read_file()?)),
+        Contents::Nested(offset) => {
+            let inner = ArchiveFile::parse(read_file()?).and_then(|archive| archive.member(offset));
+            let inner = inner.map_err(|cause| origin.malformed(cause))?;
+            let Contents::Here(data) = inner.contents else {
+                return Err(origin.malformed(Malformed("a thin archive refers to another thin archive")));
+            };
+            Ok((Origin { path, member: Some(inner.name) }, data))
+        }
+    }
+}
+
+fn needs_lto(origin: Origin) -> Diagnostic {
+    Problem::Unsupported("this object holds only compiler IR, for link-time optimisation".into())
+        .at(origin)
+        .with_note("recompile it without -flto, or with -ffat-lto-objects")
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(link: &Link<'a>, names: Interner<'a>) -> Self {
+        let id = |prefix: &[u8], name: &[u8]| NameId(names.intern(link.arena().copy(&[prefix, name].concat())));
+        let redirections = (link.options.symbols.wrap.iter())
+            .flat_map(|name| [(id(b"", name), id(b"__wrap_", name)), (id(b"__real_", name), id(b"", name))])
+            .collect();
+        Self { names, redirections }
+    }
+
+    /// Fills `mentions` from the global symbols that start at `first`, and returns the versioned ones.
+    pub fn read_mentions(
+        &self,
+        file: &ObjectFile<'a>,
+        first: usize,
+        mentions: &mut [Mention],
+    ) -> Result<Vec<Versioned<'a>>> {
+        let cells = Cell::from_mut(mentions).as_slice_of_cells();
+        let mut versioned = Vec::new();
+        let keys = (first..).zip(&file.globals()[first..]).zip(cells).map_while(|((global, symbol), mention)| {
+            let symbol = symbol.get();
+            mention.set(Mention::of(&symbol));
+            let (key, versioned_name) = key_and_name(file.symbol_names.get(symbol.st_name as usize..)?)?;
+            if let Some(name) = versioned_name {
+                versioned.push(Versioned::new(global, name));
+            }
+            Some(key)
+        });
+        let (mut count, mut is_slim) = (0, false);
+        self.names.intern_all(keys, |key, id| {
+            let mention = cells[count].get();
+            cells[count].set(mention.with_name(NameId(id)));
+            is_slim |= mention.usage() == Use::Common && key == b"__gnu_lto_slim";
+            count += 1;
+        });
+        if count < mentions.len() {
+            return Err(file.malformed(Malformed("a symbol's name lies outside its string table")));
+        }
+        if is_slim {
+            return Err(needs_lto(file.origin).into());
+        }
+        if self.names.id_bound() > Mention::MAX_NAMES {
+            return Err(Problem::Limit(format!("more than {} global names", Mention::MAX_NAMES)).into());
+        }
+        if !self.redirections.is_empty() && !command_line::is_origin_of(file) {
+            for mention in mentions.iter_mut().filter(|mention| mention.is_reference()) {
+                if let Some(&name) = self.redirections.get(&mention.name()) {
+                    *mention = mention.with_name(name);
+                }
+            }
+        }
+        Ok(versioned)
+    }
+}

@@ -1,0 +1,228 @@
+//! Locate: gives every symbol its address. The result, the image, is all that a writer needs.
+
+mod describe;
+mod provided;
+
+use std::ops::Deref;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+pub use describe::Described;
+
+use crate::bind::{Global, Traits};
+use crate::classify::Standard;
+use crate::context::{Cx, Link, Remarks};
+use crate::diagnostic::{Result, all};
+use crate::elf::object::Home;
+use crate::elf::{self, Malformed, Parsed, Sym};
+use crate::ids::{NameId, Referent, SectionId, SymbolId};
+use crate::layout::{Contents, Layout, Placed, Placement, Placements};
+use crate::relocation::Needs;
+use crate::resolve::Object;
+use crate::synthetic::Anchor;
+use crate::synthetic::variables::Spot;
+
+pub struct Image<'r, 'a> {
+    pub link: &'r Link<'a>,
+    pub layout: Layout<'a>,
+    /// The address of each output section, packed for the relocation loops.
+    addresses: Vec<u64>,
+    /// By set of pools, where each pool starts.
+    pools: [Vec<Location>; 2],
+    /// By name.
+    values: &'a [Value],
+    pub got: u64,
+    /// `_GLOBAL_OFFSET_TABLE_`, the start of `.got.plt`.
+    pub got_base: u64,
+    first_stub: u64,
+    pub tls_start: u64,
+    pub thread_pointer: u64,
+    pub entry: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Location {
+    pub address: u64,
+    /// The index of the output section, or [`Location::NO_OUTPUT`].
+    pub output: u32,
+}
+
+/// What a relocation needs to know about a global symbol, in one cache line.
+#[derive(bytemuck::Zeroable)]
+struct Value {
+    /// The definition's address. An imported function's is that of its canonical PLT entry, if it has one.
+    address: AtomicU64,
+    output: AtomicU32,
+    traits: AtomicU32,
+}
+
+impl Location {
+    pub const NO_OUTPUT: u32 = u32::MAX;
+
+    #[inline]
+    pub fn absolute(address: u64) -> Self {
+        Self { address, output: Self::NO_OUTPUT }
+    }
+
+    #[inline]
+    fn plus(self, offset: u64) -> Self {
+        Self { address: self.address.wrapping_add(offset), ..self }
+    }
+}
+
+pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> Result<Image<'r, 'a>> {
+    let (resolved, target) = (&layout.contents.resolved, layout.contents.resolved.target);
+    let start_of = |section| layout.find(section).map_or(0, |output| output.address);
+    let tls = layout.segments.iter().map(|segment| segment.header).find(|header| header.p_type == elf::PT_TLS).unwrap_or_default();
+    let (stubs, stubs_offset) = layout.contents.slots.plt.stubs(resolved);
+    let mut image = Image {
+        link: cx.shared(),
+        addresses: layout.outputs.iter().map(|output| output.address).collect(),
+        pools: Default::default(),
+        values: cx.arena().zeroed(resolved.names.id_bound()),
+        got: start_of(Standard::Got),
+        got_base: start_of(Standard::GotPlt),
+        first_stub: start_of(stubs) + stubs_offset,
+        tls_start: tls.p_vaddr,
+        thread_pointer: (target.thread_pointer)(tls.p_vaddr, tls.p_memsz, tls.p_align.max(1)),
+        entry: 0,
+        layout,
+    };
+    image.pools = [0, 1].map(|set| {
+        (0..image.merged[set].pools.len()).map(|pool| image.location(image.layout.anchor(Anchor::Pool { set, pool }))).collect()
+    });
+    all(cx.for_each("locate", image.symbols.globals.chunks(2), |chunks| {
+        chunks.iter().copied().flatten().try_for_each(|global| image.locate_global(global))
+    }))?;
+    provided::locate_all(&image)?;
+    image.entry = provided::entry(&image, &remarks)?;
+    Ok(image)
+}
+
+impl<'a> Deref for Image<'_, 'a> {
+    type Target = Contents<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Contents<'a> {
+        &self.layout.contents
+    }
+}
+
+impl Image<'_, '_> {
+    #[inline]
+    fn locate_global(&self, global: &Global) -> Result<()> {
+        let traits = global.binding.traits;
+        let location = if !traits.intersects(Traits::PROVIDED | Traits::IMPORTED | Traits::UNDEFINED | Traits::COMMON) {
+            self.locate_symbol(global.owner)?
+        } else if traits.contains(Traits::PROVIDED) {
+            return Ok(());
+        } else if traits.contains(Traits::COMMON) {
+            let number = global.binding.node - self.symbols.nodes.first_common;
+            self.slots.variables.commons[number as usize].map(|spot| self.locate_spot(spot))
+        } else {
+            Some(self.locate_external(global.name, traits))
+        };
+        self.set_value(global.name, location, traits);
+        Ok(())
+    }
+
+    fn locate_external(&self, name: NameId, traits: Traits) -> Location {
+        let import = self.resolved.import(name).filter(|_| traits.contains(Traits::IMPORTED));
+        match (import.and_then(|import| self.slots.variables.copy_of(&self.resolved, import)), self.slots.entry(Referent::Global(name))) {
+            (Some(spot), _) => self.locate_spot(spot),
+            (None, Some(entry)) if entry.needs.contains(Needs::CANONICAL) => Location::absolute(self.plt_address(entry.plt)),
+            // An undefined weak variable is never read, but its offset still has to fit.
+            _ => Location::absolute(if traits.contains(Traits::THREAD_LOCAL) { self.tls_start } else { 0 }),
+        }
+    }
+
+    fn set_value(&self, name: NameId, location: Option<Location>, mut traits: Traits) {
+        let value = &self.values[name.index()];
+        traits.set(Traits::DISCARDED, location.is_none());
+        let Location { address, output } = location.unwrap_or(Location::absolute(0));
+        value.address.store(address, Relaxed);
+        value.output.store(output, Relaxed);
+        value.traits.store(traits.bits(), Relaxed);
+    }
+
+    #[inline]
+    pub fn value(&self, name: NameId) -> (Location, Traits) {
+        let Value { address, output, traits } = &self.values[name.index()];
+        (Location { address: address.load(Relaxed), output: output.load(Relaxed) }, Traits::from_bits_retain(traits.load(Relaxed)))
+    }
+
+    #[inline]
+    fn locate_symbol(&self, id: SymbolId) -> Result<Option<Location>> {
+        let (object, symbol) = (self.resolved.object(id.object), self.resolved.symbol(id));
+        let home = object.file.home(id.index, &symbol);
+        home.and_then(|home| self.locate_in(self.placements_of(object), home, &symbol, 0)).map_err(|cause| object.file.malformed(cause))
+    }
+
+    #[inline]
+    pub fn placements_of(&self, object: &Object) -> Placements<'_> {
+        self.layout.placements.of_object(object)
+    }
+
+    /// Where a symbol that an object defines went, as a base to add `addend` to. `None` if it was not linked.
+    #[inline(always)]
+    pub fn locate_in(&self, placements: Placements, home: Home, symbol: &Sym, addend: i64) -> Parsed<Option<Location>> {
+        let Home::Section(section) = home else { return Ok(Some(Location::absolute(symbol.st_value))) };
+        Ok(match placements.get(section as usize) {
+            Placed::Nowhere => None,
+            Placed::At(placement) => Some(self.location(placement).plus(symbol.st_value)),
+            Placed::Merged { set, section } => {
+                // A section symbol names a piece by value + addend. A named symbol names it by value alone,
+                // and its addend may then point outside that piece.
+                let addend = if elf::st_type(symbol.st_info) == elf::STT_SECTION { addend as u64 } else { 0 };
+                let (pool, offset) = (self.merged[set].locate(section, symbol.st_value.wrapping_add(addend)))
+                    .ok_or(Malformed("a reference lies beyond the end of a merged section"))?;
+                Some(self.pools[set][pool].plus(offset.wrapping_sub(addend)))
+            }
+        })
+    }
+
+    /// Where a symbol is defined. For an IFUNC that is its resolver.
+    pub fn definition_of(&self, referent: Referent) -> Result<Location> {
+        match referent {
+            Referent::Global(name) => Ok(self.value(name).0),
+            Referent::Local(symbol) => Ok(self.locate_symbol(symbol)?.unwrap_or(Location::absolute(0))),
+        }
+    }
+
+    /// The address that the program sees.
+    pub fn address_of(&self, referent: Referent) -> Result<u64> {
+        match self.slots.entry(referent) {
+            Some(entry) if entry.traits.contains(Traits::INDIRECT) => Ok(self.plt_address(entry.plt)),
+            _ => Ok(self.definition_of(referent)?.address),
+        }
+    }
+
+    #[inline]
+    fn location(&self, placement: Placement) -> Location {
+        Location { address: self.address(placement), output: placement.output() as u32 }
+    }
+
+    #[inline]
+    pub fn address(&self, placement: Placement) -> u64 {
+        self.addresses[placement.output()].wrapping_add(placement.offset())
+    }
+
+    #[inline]
+    pub fn section_address(&self, section: SectionId) -> u64 {
+        self.address(self.layout.placements.of_plain(section))
+    }
+
+    pub fn locate_spot(&self, spot: Spot) -> Location {
+        self.location(self.layout.anchor(spot.area)).plus(spot.offset)
+    }
+
+    #[inline]
+    pub fn plt_address(&self, index: u32) -> u64 {
+        self.first_stub + u64::from(index) * self.resolved.target.plt.entry_size
+    }
+
+    /// The address of an output section, or 0 if there is none.
+    pub fn start_of(&self, section: Standard) -> u64 {
+        self.layout.find(section).map_or(0, |output| output.address)
+    }
+}

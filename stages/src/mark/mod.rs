@@ -1,0 +1,129 @@
+//! Mark: finds the live sections, and scans their relocations for what the linker has to make.
+//!
+//! Without `--gc-sections` every section is live and only the scan remains. With it, a section is scanned
+//! when the walk reaches it, so a name that only dead code uses needs no slot and no definition.
+
+mod graph;
+mod report;
+mod scan;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+
+use graph::SectionGraph;
+pub use scan::{Demands, LookUp};
+use scan::Scanner;
+use sluice_graphs::{AtomicBitSet, Budget, reach};
+
+use crate::batches::Batches;
+use crate::bind::{Nodes, Symbols, Traits};
+use crate::classify::{Flags, Role, Section, Sections};
+use crate::context::{Cx, Remarks};
+use crate::diagnostic::Result;
+use crate::ids::{NameId, ObjectId, SectionId};
+use crate::relocation::{Needs, Rules};
+use crate::resolve::Resolved;
+use crate::target::{Target, with_target};
+use crate::unwind::Unwind;
+
+const BUDGET: Budget = Budget { frontier: 256, nodes: 1024 };
+const INPUT_BYTES_PER_CHUNK: usize = 1 << 20;
+
+pub struct Live<'a> {
+    /// The nodes that the walk reached. Absent without `--gc-sections`.
+    reached: Option<AtomicBitSet>,
+    /// By name.
+    needs: &'a [AtomicU8],
+    pub demands: Demands,
+}
+
+impl Live<'_> {
+    /// Whether a section is part of the output.
+    #[inline]
+    pub fn has(&self, id: SectionId, section: &Section) -> bool {
+        !matches!(section.role, Role::Ignored | Role::Discarded)
+            && (!section.flags.contains(Flags::COLLECTABLE) || self.has_node(id.0))
+    }
+
+    #[inline]
+    pub fn has_node(&self, node: u32) -> bool {
+        self.reached.as_ref().is_none_or(|reached| reached.contains(node as usize))
+    }
+
+    #[inline]
+    pub fn needs(&self, name: NameId) -> Needs {
+        Needs::from_bits_retain(self.needs[name.index()].load(Relaxed))
+    }
+}
+
+pub fn mark<'a>(
+    cx: &Cx<'_, 'a>,
+    resolved: Arc<Resolved<'a>>,
+    sections: Arc<Sections<'a>>,
+    symbols: Arc<Symbols<'a>>,
+    unwind: Arc<Unwind<'a>>,
+    remarks: Remarks,
+) -> Result<Live<'a>> {
+    let scanner = Scanner {
+        options: cx.options,
+        rules: Rules::new(cx.options),
+        resolved: &resolved,
+        sections: &sections,
+        symbols: &symbols,
+        unwind: &unwind,
+        needs: cx.arena().zeroed(resolved.names.id_bound()),
+    };
+    let reached = cx.options.gc_sections.then(|| AtomicBitSet::new(symbols.nodes.count as usize));
+    let demands = with_target!(resolved.target.machine, T => match &reached {
+        Some(reached) => walk::<T>(cx, &scanner, reached),
+        None => scan_everything::<T>(cx, &scanner),
+    });
+    let live = Live { reached, needs: scanner.needs, demands: Demands::join(demands) };
+    report::report(cx, &resolved, &sections, &live, &remarks)?;
+    Ok(live)
+}
+
+fn walk<T: Target>(cx: &Cx, scanner: &Scanner, reached: &AtomicBitSet) -> Vec<Demands> {
+    let Scanner { resolved, sections, symbols, unwind, .. } = *scanner;
+    let exported = cx.for_each("find roots", symbols.globals.chunks(8), |chunks| {
+        let globals = chunks.iter().copied().flatten().map(|global| global.binding);
+        globals.filter(|binding| binding.traits.contains(Traits::EXPORTED)).map(|binding| binding.node).collect::<Vec<_>>()
+    });
+    let requested = resolved.object(ObjectId(0)).mentions.iter().map(|mention| mention.name());
+    let hooks = cx.options.dynamic.hooks().into_iter().filter_map(|name| symbols.defined(resolved, name));
+    let roots = (requested.chain(hooks).map(|name| symbols.binding(name).node))
+        .chain(sections.findings.roots.iter().map(|section| section.0))
+        .chain(exported.into_iter().flatten())
+        .filter(|&node| node != Nodes::NONE);
+
+    let mut enumerable = sections.findings.enumerable.clone();
+    enumerable.sort_by_key(|(destination, _)| destination.0);
+    let graph = SectionGraph { resolved, sections, symbols, unwind, enumerable: &enumerable };
+    reach(cx, "walk", graph, roots, reached, BUDGET, Demands::default, |demands, node| {
+        if node < symbols.nodes.first_enumeration {
+            scanner.scan_section::<T>(SectionId(node), demands);
+        }
+    })
+}
+
+fn scan_everything<T: Target>(cx: &Cx, scanner: &Scanner) -> Vec<Demands> {
+    let objects = &scanner.resolved.objects;
+    let costs = objects.iter().map(|object| (object.file.elf.headers.len(), object.file.elf.data.len()));
+    cx.for_each("scan", Batches::new(costs, INPUT_BYTES_PER_CHUNK).iter(), |spans| {
+        cx.describe(|| scanner.resolved.describe(spans[0].list));
+        let mut demands = Demands::default();
+        for span in spans {
+            for index in span.items.clone() {
+                scanner.scan_section::<T>(objects[span.list].section(index as u32), &mut demands);
+            }
+        }
+        demands
+    })
+}
+
+/// Whether a pointer that needs the load address added goes in `.relr.dyn`, which can hold only aligned ones.
+#[inline]
+pub fn is_packed(options: &crate::options::Options, view: crate::classify::View, entry: &crate::elf::Rela) -> bool {
+    options.dynamic.pack_relative_relocations && view.section.alignment_log2 >= 3 && view.final_offset(entry.r_offset).is_multiple_of(8)
+}

@@ -1,0 +1,204 @@
+//! Reads a live section's relocations, and notes the slots and dynamic relocations that they will need.
+
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::bind::{Symbols, Traits};
+use crate::classify::{Flags, Role, Sections, Standard, View};
+use crate::elf::{Rela, RelocationInfo, Table};
+use crate::ids::{NameId, Referent, SectionId, SymbolId};
+use crate::options::Options;
+use crate::relocation::{Action, Fault, Needs, Refusal, Rules};
+use crate::resolve::Resolved;
+use crate::target::{Formula, Target, TlsModel};
+use crate::unwind::Unwind;
+
+/// What a scan found, apart from the needs of global symbols. Once joined, the lists are in input order,
+/// except for `look_ups`.
+#[derive(Default)]
+pub struct Demands {
+    pub local_needs: Vec<(SymbolId, Needs)>,
+    /// Sections with pointers that need the load address added through `.rela.dyn`, and how many.
+    pub relative: Vec<(SectionId, u32)>,
+    /// Such pointers that go in `.relr.dyn` instead.
+    pub packed: Vec<(SectionId, u64)>,
+    pub look_ups: Vec<Vec<LookUp>>,
+    pub uses_got_base: bool,
+    pub uses_tls_module: bool,
+    /// The first dynamic relocation in a read-only section.
+    pub text_relocation: Option<(SectionId, u64)>,
+    pub(super) missing: Vec<(SectionId, u64, NameId)>,
+    pub(super) faults: Vec<(SectionId, Rela, Fault)>,
+}
+
+/// A pointer that the loader fills in by name.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub struct LookUp {
+    pub name: NameId,
+    pub section: SectionId,
+    pub offset: u64,
+    pub addend: i64,
+}
+
+pub struct Scanner<'r, 'a> {
+    pub options: &'r Options,
+    pub rules: Rules,
+    pub resolved: &'r Resolved<'a>,
+    pub sections: &'r Sections<'a>,
+    pub symbols: &'r Symbols<'a>,
+    pub unwind: &'r Unwind<'a>,
+    pub needs: &'a [AtomicU8],
+}
+
+impl<'a> Scanner<'_, 'a> {
+    #[inline]
+    pub fn scan_section<T: Target>(&self, id: SectionId, demands: &mut Demands) {
+        let section = self.sections.get(id);
+        if section.role != Role::Plain || !section.flags.contains(Flags::LOADED) {
+            return;
+        }
+        let view = self.sections.view(self.resolved, id);
+        match view.object.file.relocations(section.relocations) {
+            Ok(relocations) => self.scan::<T>(view, relocations, demands),
+            Err(cause) => demands.faults.push((id, Rela::default(), cause.into())),
+        }
+        if self.unwind.has_handlers(id) {
+            for (frames, relocations) in self.unwind.handlers(section.object, id) {
+                self.scan::<T>(self.sections.view(self.resolved, frames), relocations, demands);
+            }
+        }
+    }
+
+    fn scan<T: Target>(&self, view: View<'_, 'a>, relocations: Table<Rela>, demands: &mut Demands) {
+        let sections = self.sections.of(view.object);
+        let mut entries = relocations.iter();
+        while let Some(entry) = entries.next() {
+            let entry = entry.get();
+            let mut scan_one = || {
+                let howto = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
+                let referent = view.object.referent(entry.symbol())?;
+                let traits = match referent {
+                    Referent::Global(name) => self.symbols.binding(name).traits,
+                    Referent::Local(SymbolId { index, .. }) => {
+                        let symbol = view.object.file.symbol(index)?;
+                        Traits::of_definition(&symbol, view.object.file.home(index, &symbol)?, sections)
+                    }
+                };
+                if traits.intersects(Traits::MISSING | Traits::DISCARDED | Traits::INDIRECT)
+                    && (howto.formula == Formula::None || !self.note_unusual(view, &entry, referent, traits, demands)?)
+                {
+                    return Ok(());
+                }
+                let is_writable = view.section.flags.contains(Flags::WRITABLE);
+                let action = self.rules.decide::<T>(howto, traits, is_writable, &entry, || view.contents().unwrap_or_default());
+                if action.swallows_next(howto.formula) {
+                    entries.next();
+                }
+                match howto.formula {
+                    Formula::Got | Formula::FromGot | Formula::CallFromGot | Formula::SlotFromGot => demands.uses_got_base = true,
+                    Formula::TlsLocal => demands.uses_tls_module |= action == Action::Compute,
+                    _ => {}
+                }
+                self.note_action(view, &entry, referent, action, demands)
+            };
+            if let Err(fault) = scan_one() {
+                demands.faults.push((view.id, entry, fault));
+            }
+        }
+    }
+
+    /// Returns whether the relocation is still to be processed.
+    #[cold]
+    fn note_unusual(&self, view: View, entry: &Rela, referent: Referent, traits: Traits, demands: &mut Demands) -> Result<bool, Fault> {
+        if let (true, Referent::Global(name)) = (traits.contains(Traits::MISSING), referent) {
+            demands.missing.push((view.id, entry.r_offset, name));
+            return Ok(self.options.symbols.warn_unresolved);
+        }
+        if traits.contains(Traits::DISCARDED) {
+            // Old compilers keep a function's exception table outside its group. Nothing reads it then.
+            let is_harmless = matches!(view.section.destination.standard(), Some(Standard::ExceptionTables | Standard::Frames));
+            return if is_harmless { Ok(false) } else { Err(Fault::Refused(Refusal::Discarded)) };
+        }
+        // An IFUNC has one address however it is reached: that of its PLT entry.
+        self.note_needs(referent, Needs::PLT | Needs::CANONICAL, demands);
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn note_action(&self, view: View, entry: &Rela, referent: Referent, action: Action, demands: &mut Demands) -> Result<(), Fault> {
+        match action {
+            Action::Compute | Action::BypassGot | Action::RewriteTls(TlsModel::LocalExec) => {}
+            Action::ComputeWith(needs) => self.note_needs(referent, needs, demands),
+            Action::RewriteTls(TlsModel::InitialExec) => self.note_needs(referent, Needs::TLS_INITIAL, demands),
+            Action::Refuse(refusal) => return Err(Fault::Refused(refusal)),
+            Action::AddLoadAddress | Action::LookUp => {
+                if !view.section.flags.contains(Flags::WRITABLE) {
+                    self.note_text_relocation(view, entry, demands)?;
+                }
+                let offset = view.final_offset(entry.r_offset);
+                match (action, referent, demands.relative.last_mut()) {
+                    (Action::LookUp, Referent::Global(name), _) => {
+                        self.note_needs(referent, Needs::NAME, demands);
+                        demands.look_ups.resize_with(1, Vec::new);
+                        demands.look_ups[0].push(LookUp { name, section: view.id, offset, addend: entry.r_addend });
+                    }
+                    _ if super::is_packed(self.options, view, entry) => demands.packed.push((view.id, offset)),
+                    (_, _, Some((section, count))) if *section == view.id => *count += 1,
+                    _ => demands.relative.push((view.id, 1)),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn note_needs(&self, referent: Referent, needs: Needs, demands: &mut Demands) {
+        match referent {
+            Referent::Local(symbol) => demands.local_needs.push((symbol, needs)),
+            Referent::Global(name) => {
+                let known = &self.needs[name.index()];
+                if known.load(Relaxed) & needs.bits() != needs.bits() {
+                    known.fetch_or(needs.bits(), Relaxed);
+                }
+            }
+        }
+    }
+
+    #[cold]
+    fn note_text_relocation(&self, view: View, entry: &Rela, demands: &mut Demands) -> Result<(), Fault> {
+        if view.section.role == Role::Unwind {
+            return Err(Fault::Refused(Refusal::NotPositionIndependent));
+        }
+        if self.options.dynamic.allow_text_relocations == Some(false) {
+            return Err(Fault::Refused(Refusal::TextRelocation));
+        }
+        demands.text_relocation = demands.text_relocation.into_iter().chain([(view.id, entry.r_offset)]).min();
+        Ok(())
+    }
+}
+
+impl Demands {
+    /// Which chunk saw which section depends on timing, so everything is sorted.
+    pub(super) fn join(parts: Vec<Self>) -> Self {
+        let mut all = Self::default();
+        all.relative.reserve(parts.iter().map(|part| part.relative.len()).sum());
+        for part in parts {
+            all.local_needs.extend(part.local_needs);
+            all.relative.extend(part.relative);
+            all.packed.extend(part.packed);
+            all.look_ups.extend(part.look_ups);
+            all.uses_got_base |= part.uses_got_base;
+            all.uses_tls_module |= part.uses_tls_module;
+            all.text_relocation = all.text_relocation.into_iter().chain(part.text_relocation).min();
+            all.missing.extend(part.missing);
+            all.faults.extend(part.faults);
+        }
+        all.local_needs.sort_unstable_by_key(|(symbol, _)| *symbol);
+        all.relative.sort_unstable_by_key(|(section, _)| *section);
+        all.missing.sort_by_key(|&(section, offset, _)| (section, offset));
+        all.missing.dedup();
+        all.faults.sort_by_key(|(section, entry, _)| (*section, entry.r_offset));
+        all.faults.dedup_by_key(|(section, entry, _)| (*section, entry.r_offset));
+        all
+    }
+}

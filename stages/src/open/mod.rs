@@ -1,0 +1,309 @@
+//! Open: finds and maps the input files, and expands the scripts among them into a flat list of steps.
+
+mod directives;
+mod identify;
+mod search;
+
+use std::ops::Range;
+use std::path::Path;
+
+pub use directives::Directives;
+use identify::{Kind, Opened, open_request};
+use search::{Request, Searcher, Wanted};
+
+use crate::context::Cx;
+use crate::diagnostic::{Errors, Problem, Result, text};
+use crate::elf::archive::ArchiveFile;
+use crate::elf::library::LibraryFile;
+use crate::ids::{FileId, LibraryId, Map, Set};
+use crate::options::{Input, InputFlags, Machine};
+use crate::script::{Command, ScriptInput};
+use crate::target::{Description, describe};
+
+/// How deeply scripts may name other scripts.
+const MAX_SCRIPT_DEPTH: usize = 32;
+const FILES_PER_CHUNK: usize = 12;
+
+pub struct Inputs<'a> {
+    pub target: &'static Description,
+    /// The command line, as symbol resolution walks it.
+    pub steps: Vec<Step>,
+    /// By `FileId`.
+    pub files: Vec<Source<'a>>,
+    pub archives: Vec<Archive<'a>>,
+    /// By `LibraryId`.
+    pub libraries: Vec<Library<'a>>,
+    pub directives: Directives,
+}
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    Object(FileId),
+    Archive(usize),
+    Library { id: LibraryId, as_needed: bool },
+    StartGroup,
+    EndGroup,
+}
+
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    /// Stands for the names that options such as `-u` bring up. It is the first file of every link.
+    CommandLine,
+    File { path: &'a Path, data: &'a [u8] },
+    Member { archive: usize, offset: u64 },
+}
+
+/// Objects that are linked only if they are wanted: an archive, or a `--start-lib` list.
+pub struct Archive<'a> {
+    pub path: &'a Path,
+    pub file: Option<ArchiveFile<'a>>,
+    pub members: Range<u32>,
+    /// The archive's own index, as runs of names that one member defines. Empty if it is not to be used.
+    pub runs: Vec<IndexRun>,
+}
+
+#[derive(Clone, Copy)]
+pub struct IndexRun {
+    pub member: FileId,
+    /// The number of names up to the end of this run.
+    pub end: u32,
+}
+
+pub struct Library<'a> {
+    pub path: &'a Path,
+    /// What `DT_NEEDED` calls it.
+    pub name: &'a [u8],
+    pub file: LibraryFile<'a>,
+}
+
+pub fn open<'a>(cx: &Cx<'_, 'a>) -> Result<Inputs<'a>> {
+    if cx.options.inputs.iter().all(|input| matches!(input, Input::StartGroup | Input::EndGroup)) {
+        return Err(Problem::NoInputs.into());
+    }
+    let target = describe(cx.options.machine.unwrap_or(Machine::X86_64));
+    let mut tree = Tree::default();
+    let top: Vec<Node> = cx.options.inputs.iter().map(|input| tree.node_for_option(input)).collect();
+    let mut directives = Directives::from_options(cx)?;
+    tree.open_all(cx, Searcher::new(cx.shared(), target), &mut directives)?;
+
+    let steps = vec![Step::Object(FileId(0))];
+    let inputs =
+        Inputs { target, steps, files: vec![Source::CommandLine], archives: Vec::new(), libraries: Vec::new(), directives };
+    let mut flat = Flattener { inputs, tree, placed: Map::default(), by_name: Map::default(), whole: Set::default() };
+    let mut errors = Errors::default();
+    flat.add_all(&top, 0, &mut errors);
+    errors.0.dedup();
+    errors.into_result().map(|()| flat.inputs)
+}
+
+#[derive(Clone, Copy)]
+enum Node {
+    /// An index into the tree's requests.
+    File(usize, InputFlags),
+    StartGroup,
+    EndGroup,
+}
+
+/// Every file that the command line or a script names, each opened once.
+#[derive(Default)]
+struct Tree<'a> {
+    requests: Vec<Request<'a>>,
+    known: Map<Request<'a>, usize>,
+    opened: Vec<Result<Opened<'a>>>,
+    /// What each script expands to, by request.
+    children: Map<usize, Vec<Node>>,
+}
+
+impl<'a> Tree<'a> {
+    fn node_for_option(&mut self, input: &'a Input) -> Node {
+        match input {
+            Input::File(path, flags) => self.node(Wanted::Path(path), *flags),
+            Input::Library(name, flags) => self.node(Wanted::Library(name), *flags),
+            Input::Script(path, flags) => self.node(Wanted::Script(path), *flags),
+            Input::StartGroup => Node::StartGroup,
+            Input::EndGroup => Node::EndGroup,
+        }
+    }
+
+    fn node(&mut self, wanted: Wanted<'a>, flags: InputFlags) -> Node {
+        let request = Request { wanted, whole_archive: flags.whole_archive, static_only: flags.static_only };
+        let next = self.requests.len();
+        // Libraries are often named many times. Objects are many, and are not.
+        let is_object = matches!(wanted, Wanted::Path(path) if path.as_os_str().as_encoded_bytes().ends_with(b".o"));
+        let index = if is_object { next } else { *self.known.entry(request).or_insert(next) };
+        if index == next {
+            self.requests.push(request);
+        }
+        Node::File(index, flags)
+    }
+
+    /// Opens what has been asked for, then what those scripts ask for, and so on.
+    fn open_all(&mut self, cx: &Cx<'_, 'a>, mut searcher: Searcher<'a>, directives: &mut Directives) -> Result<()> {
+        self.opened.reserve(self.requests.len());
+        while self.opened.len() < self.requests.len() {
+            let first = self.opened.len();
+            let chunks = cx.for_each("open files", self.requests[first..].chunks(FILES_PER_CHUNK), |requests| {
+                cx.describe(|| requests[0].wanted.to_string());
+                requests.iter().map(|request| open_request(&searcher, request)).collect::<Vec<_>>()
+            });
+            self.opened.extend(chunks.into_iter().flatten());
+            let mut more_folders = false;
+            for index in first..self.opened.len() {
+                if more_folders && self.opened[index].is_err() {
+                    self.opened[index] = open_request(&searcher, &self.requests[index]);
+                }
+                if let Ok(Opened { path, kind: Kind::Script(commands) }) = &mut self.opened[index] {
+                    more_folders |= commands.iter().any(|command| matches!(command, Command::SearchDir(_)));
+                    let (path, commands) = (*path, std::mem::take(commands));
+                    self.expand(index, path, commands, &mut searcher, directives)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn expand(
+        &mut self,
+        script: usize,
+        path: &'a Path,
+        commands: Vec<Command>,
+        searcher: &mut Searcher<'a>,
+        directives: &mut Directives,
+    ) -> Result<()> {
+        let Request { whole_archive, static_only, .. } = self.requests[script];
+        let mut children = Vec::new();
+        let mut add = |children: &mut Vec<Node>, searcher: &Searcher<'a>, inputs: Vec<ScriptInput>| {
+            for input in inputs {
+                let flags = InputFlags { as_needed: input.as_needed, whole_archive, static_only, lazy: false };
+                children.push(self.node(searcher.wanted_by_script(path, &input), flags));
+            }
+        };
+        for command in commands {
+            match command {
+                Command::Input(inputs) => add(&mut children, searcher, inputs),
+                Command::Group(inputs) => {
+                    children.push(Node::StartGroup);
+                    add(&mut children, searcher, inputs);
+                    children.push(Node::EndGroup);
+                }
+                Command::SearchDir(folder) => searcher.add_script_folder(&folder),
+                Command::OutputFormat(format) if format != searcher.target.format_name.as_bytes() => {
+                    return Err(Problem::Incompatible(format!("OUTPUT_FORMAT is {}", text(&format))).at(path).into());
+                }
+                Command::OutputFormat(_) | Command::OutputArch(_) => {}
+                Command::Entry(name) => _ = directives.entry.get_or_insert(name),
+                Command::Extern(names) => directives.undefined.extend(names),
+                Command::Version(nodes) => directives.versions.extend(nodes),
+                Command::Assign(assignment) => directives.assignments.push(assignment),
+            }
+        }
+        self.children.insert(script, children);
+        Ok(())
+    }
+}
+
+/// Walks the tree in command-line order and numbers what it finds.
+struct Flattener<'a> {
+    inputs: Inputs<'a>,
+    tree: Tree<'a>,
+    /// The archive or library that a request has already become.
+    placed: Map<usize, usize>,
+    by_name: Map<&'a [u8], usize>,
+    /// Archives that have been linked whole, and so have nothing more to give.
+    whole: Set<&'a Path>,
+}
+
+impl<'a> Flattener<'a> {
+    fn add_all(&mut self, nodes: &[Node], depth: usize, errors: &mut Errors) {
+        for node in nodes {
+            match *node {
+                Node::StartGroup => self.inputs.steps.push(Step::StartGroup),
+                Node::EndGroup => self.inputs.steps.push(Step::EndGroup),
+                Node::File(request, flags) => {
+                    if let Err(more) = self.add_file(request, flags, depth, errors) {
+                        errors.0.extend(more.0);
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_file(&mut self, request: usize, flags: InputFlags, depth: usize, errors: &mut Errors) -> Result<()> {
+        let Opened { path, kind } = self.tree.opened[request].as_mut().map_err(|errors| errors.clone())?;
+        let (path, inputs) = (*path, &mut self.inputs);
+        let first = inputs.files.len() as u32;
+        match kind {
+            Kind::Object(data) => {
+                inputs.files.push(Source::File { path, data });
+                if flags.lazy && !flags.whole_archive { inputs.add_lazy_object(path) } else { inputs.add_objects(first) }
+            }
+            Kind::Archive(..) if !flags.whole_archive && self.whole.contains(path) => {}
+            Kind::Archive(_) if !flags.whole_archive && self.placed.contains_key(&request) => {
+                inputs.steps.push(Step::Archive(self.placed[&request]));
+            }
+            Kind::Archive(contents) => {
+                let archive = inputs.archives.len();
+                inputs.files.extend(contents.offsets.iter().map(|&offset| Source::Member { archive, offset }));
+                let runs = contents.runs.iter().map(|run| IndexRun { member: FileId(first + run.member.0), ..*run });
+                let mut members = first..inputs.files.len() as u32;
+                if flags.whole_archive {
+                    self.whole.insert(path);
+                    inputs.add_objects(first);
+                    members = first..first;
+                } else {
+                    self.placed.insert(request, archive);
+                    inputs.steps.push(Step::Archive(archive));
+                }
+                inputs.archives.push(Archive { path, file: Some(contents.file), members, runs: runs.collect() });
+            }
+            Kind::Library(_) if flags.static_only => {
+                return Err(Problem::Conflict("attempted static link of a shared library".into()).at(path).into());
+            }
+            Kind::Library(library) => {
+                let id = *self.placed.entry(request).or_insert_with(|| {
+                    // Two files with one soname are one library to the loader.
+                    *self.by_name.entry(library.name).or_insert_with(|| {
+                        inputs.libraries.push(Library { file: std::mem::take(&mut library.file), ..**library });
+                        inputs.libraries.len() - 1
+                    })
+                });
+                inputs.steps.push(Step::Library { id: LibraryId(id as u32), as_needed: flags.as_needed });
+            }
+            Kind::Script(_) => {
+                // While a script is being walked its children are out of the map, which exposes a loop.
+                let Some(children) = self.tree.children.remove(&request).filter(|_| depth < MAX_SCRIPT_DEPTH) else {
+                    let limit = format!("scripts name each other in a loop, or more than {MAX_SCRIPT_DEPTH} deep");
+                    return Err(Problem::Limit(limit).at(path).into());
+                };
+                let inherit = |node: &Node| match *node {
+                    Node::File(child, own) => Node::File(child, InputFlags { as_needed: own.as_needed | flags.as_needed, ..flags }),
+                    mark => mark,
+                };
+                self.add_all(&children.iter().map(inherit).collect::<Vec<_>>(), depth + 1, errors);
+                self.tree.children.insert(request, children);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Inputs<'a> {
+    /// Links the files from `first` on unconditionally.
+    fn add_objects(&mut self, first: u32) {
+        self.steps.extend((first..self.files.len() as u32).map(|file| Step::Object(FileId(file))));
+    }
+
+    /// Adds the newest file to the `--start-lib` list before it, or starts a list.
+    fn add_lazy_object(&mut self, path: &'a Path) {
+        let end = self.files.len() as u32;
+        match (self.steps.last(), self.archives.last_mut()) {
+            (Some(Step::Archive(_)), Some(list)) if list.file.is_none() && list.members.end + 1 == end => {
+                list.members.end = end;
+            }
+            _ => {
+                self.steps.push(Step::Archive(self.archives.len()));
+                self.archives.push(Archive { path, file: None, members: end - 1..end, runs: Vec::new() });
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The whole link, as a graph of actors. Each name here is a file or a folder of this crate.
+
+use sluice_graphs::{Dag, Outcome, Settings, take};
+
+use crate::bind::bind;
+use crate::classify::classify;
+use crate::commit::commit;
+use crate::context::Link;
+use crate::diagnostic::{Diagnostic, Errors};
+use crate::gather::gather;
+use crate::layout::lay_out;
+use crate::load::load;
+use crate::locate::locate;
+use crate::mark::mark;
+use crate::merge::{merge_constants, merge_debug_strings};
+use crate::open::open;
+use crate::resolve::resolve;
+use crate::synthetic::dynamic::plan_dynamic_tables;
+use crate::synthetic::frames::plan_unwind_tables;
+use crate::synthetic::notes::combine_notes;
+use crate::synthetic::slots::assign_slots;
+use crate::synthetic::symbol_table::list_symbols;
+use crate::unwind::split_unwind_tables;
+use crate::write::write;
+
+/// Runs the link. Returns how the actors fared, and their warnings and notes.
+#[rustfmt::skip]
+pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> (Outcome<'r, Errors>, Vec<Diagnostic>) {
+    let mut dag = Dag::new(link);
+    let (remarks, report) = dag.mailbox("report", Vec::new(), Vec::push);
+    let (digests, hashes) = dag.mailbox("collect digests", Vec::new(), Vec::push);
+
+    // Which files take part, and what each name means.
+    let inputs    = dag.actor("open", (), open);
+    let loaded    = dag.actor("load", &inputs, load);
+    let resolved  = dag.actor("resolve", (take(inputs), take(loaded)), resolve);
+    let sections  = dag.actor("classify", &resolved, classify);
+    let symbols   = dag.actor("bind", (&resolved, &sections, &remarks), bind);
+
+    // What is live.
+    let unwind    = dag.actor("split unwind tables", (&resolved, &sections), split_unwind_tables);
+    let live      = dag.actor("mark", (&resolved, &sections, &symbols, &unwind, &remarks), mark);
+
+    // How large everything is.
+    let strings   = dag.actor("merge debug strings", (&resolved, &sections), merge_debug_strings);
+    let notes     = dag.actor("combine notes", (&resolved, &sections, &remarks), combine_notes);
+    let slots     = dag.actor("assign slots", (&resolved, &sections, &symbols, &live, &notes), assign_slots);
+    let gathered  = dag.actor("gather", (&resolved, &sections, &live), gather);
+    let dynamic   = dag.actor("plan dynamic tables", (&resolved, &symbols, &live, &slots, &gathered), plan_dynamic_tables);
+    let constants = dag.actor("merge constants", (&resolved, &sections, &live), merge_constants);
+    let frames    = dag.actor("plan unwind tables", (&resolved, &sections, &unwind, &live), plan_unwind_tables);
+    let listed    = dag.actor("list symbols", (&resolved, &sections, &symbols, &live), list_symbols);
+
+    // Where it goes.
+    let layout    = dag.actor("lay out", (&resolved, &sections, &symbols, &live, &gathered, &constants, &strings,
+                                          &notes, &slots, &dynamic, &frames, &listed), lay_out);
+    let image     = dag.actor("locate", (take(layout), &remarks), locate);
+    let file      = dag.actor("write", (&image, &digests), write);
+    let _         = dag.actor("commit", (take(file), &image, take(hashes), &report), commit);
+
+    (dag.run(settings), report.into_value().unwrap_or_default())
+}

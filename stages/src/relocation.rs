@@ -1,0 +1,246 @@
+//! What to do about a relocation in a loaded section.
+//!
+//! The scan asks in order to reserve slots and dynamic relocations, and the writer asks again in order to use
+//! them. They agree because this is the only place that decides.
+
+use crate::bind::Traits;
+use crate::classify::View;
+use crate::context::Link;
+use crate::diagnostic::{Diagnostic, Problem};
+use crate::elf::{Rela, RelocationInfo};
+use crate::ids::Referent;
+use crate::options::Options;
+use crate::resolve::Resolved;
+use crate::target::{Field, Formula, Howto, Misfit, Target, TlsModel};
+
+#[derive(Clone, Copy)]
+pub struct Rules {
+    is_shared: bool,
+    is_position_independent: bool,
+    may_relax: bool,
+    may_copy: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// The formula's value is known at link time.
+    Compute,
+    /// The same, once the symbol has been given this.
+    ComputeWith(Needs),
+    /// A pointer to which the loader adds the load address.
+    AddLoadAddress,
+    /// A pointer that the loader fills in by name.
+    LookUp,
+    /// The instruction is rewritten to use the symbol's address instead of its slot.
+    BypassGot,
+    /// The code is rewritten to a cheaper TLS model.
+    RewriteTls(TlsModel),
+    Refuse(Refusal),
+}
+
+bitflags::bitflags! {
+    /// What the linker has to make for a symbol.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Needs: u8 {
+        const GOT = 1;
+        const PLT = 1 << 1;
+        /// The PLT entry is the function's address, in every module.
+        const CANONICAL = 1 << 2;
+        /// A place in the executable to which the loader copies a library's variable.
+        const COPY = 1 << 3;
+        const TLS_GENERAL = 1 << 4;
+        const TLS_INITIAL = 1 << 5;
+        const TLS_DESCRIPTOR = 1 << 6;
+        /// Nothing but an entry in `.dynsym`.
+        const NAME = 1 << 7;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    NotPositionIndependent,
+    AbsoluteTarget,
+    NoCopies,
+    NotThreadLocal,
+    ThreadLocal,
+    ForeignThreadLocal,
+    Discarded,
+    UnknownSequence,
+    TextRelocation,
+    NotLoaded,
+}
+
+impl Rules {
+    pub fn new(options: &Options) -> Self {
+        Self {
+            is_shared: options.kind == crate::options::OutputKind::Shared,
+            is_position_independent: options.kind.is_position_independent(),
+            may_relax: !options.no_relax,
+            may_copy: !options.dynamic.no_copy_relocations,
+        }
+    }
+
+    /// `code` gives the input section's bytes. Few relocations need them, and fetching them is a cache miss.
+    #[inline(always)]
+    pub fn decide<'c, T: Target>(
+        self,
+        Howto { formula, field }: Howto,
+        traits: Traits,
+        is_writable: bool,
+        relocation: &Rela,
+        code: impl FnOnce() -> &'c [u8],
+    ) -> Action {
+        let is_preemptible = traits.contains(Traits::PREEMPTIBLE);
+        let can_bypass_got = || self.may_relax && T::can_bypass_got(code(), relocation);
+        match formula {
+            Formula::None | Formula::Got | Formula::Size => Action::Compute,
+            Formula::TlsGeneral
+            | Formula::TlsLocal
+            | Formula::TlsModuleOffset
+            | Formula::TlsInitial
+            | Formula::TlsThreadOffset
+            | Formula::TlsDescriptor
+            | Formula::TlsDescriptorCall => self.decide_tls(formula, traits, can_bypass_got),
+            _ if traits.contains(Traits::THREAD_LOCAL) => Action::Refuse(Refusal::ThreadLocal),
+
+            Formula::Call | Formula::CallFromGot if is_preemptible => Action::ComputeWith(Needs::PLT),
+            Formula::Absolute if is_preemptible => self.point_to_preemptible(field, traits, is_writable),
+            Formula::Relative | Formula::FromGot if is_preemptible => self.bring_into_executable(traits),
+
+            Formula::Absolute if !self.is_position_independent || traits.contains(Traits::ABSOLUTE) => Action::Compute,
+            Formula::Absolute if field == Field::Word => Action::AddLoadAddress,
+            Formula::Absolute => Action::Refuse(Refusal::NotPositionIndependent),
+            Formula::Relative | Formula::FromGot | Formula::Call | Formula::CallFromGot => {
+                // A use of an undefined weak symbol is guarded, so it does not matter what it comes to.
+                if self.is_position_independent && traits & (Traits::ABSOLUTE | Traits::UNDEFINED) == Traits::ABSOLUTE {
+                    Action::Refuse(Refusal::AbsoluteTarget)
+                } else {
+                    Action::Compute
+                }
+            }
+
+            Formula::RelaxableSlot if !traits.intersects(Traits::PREEMPTIBLE | Traits::ABSOLUTE | Traits::FAR) && can_bypass_got() => {
+                Action::BypassGot
+            }
+            Formula::Slot | Formula::RelaxableSlot | Formula::SlotFromGot => Action::ComputeWith(Needs::GOT),
+        }
+    }
+
+    fn point_to_preemptible(self, field: Field, traits: Traits, is_writable: bool) -> Action {
+        match (field == Field::Word, self.is_position_independent) {
+            (true, true) => Action::LookUp,
+            (true, false) if is_writable || !self.may_copy => Action::LookUp,
+            (false, true) => Action::Refuse(Refusal::NotPositionIndependent),
+            _ => self.bring_into_executable(traits),
+        }
+    }
+
+    /// Code that was not compiled for a shared library takes every address to be a link-time constant. An
+    /// executable can make that true: a variable moves into it, and a PLT entry stands for a function.
+    fn bring_into_executable(self, traits: Traits) -> Action {
+        if self.is_shared {
+            Action::Refuse(Refusal::NotPositionIndependent)
+        } else if traits.contains(Traits::UNDEFINED) {
+            Action::Compute
+        } else if traits.contains(Traits::FUNCTION) {
+            Action::ComputeWith(Needs::PLT.union(Needs::CANONICAL))
+        } else if self.may_copy {
+            Action::ComputeWith(Needs::COPY)
+        } else {
+            Action::Refuse(Refusal::NoCopies)
+        }
+    }
+
+    /// An executable's variables, and those of the libraries that it starts with, lie at fixed offsets from
+    /// the thread pointer. Its accesses are always rewritten to use that: a static one has no other way.
+    #[inline]
+    fn decide_tls(self, formula: Formula, traits: Traits, can_bypass_got: impl FnOnce() -> bool) -> Action {
+        let is_preemptible = traits.contains(Traits::PREEMPTIBLE);
+        let cheapest = if is_preemptible { TlsModel::InitialExec } else { TlsModel::LocalExec };
+        match formula {
+            Formula::TlsLocal if self.is_shared => Action::Compute,
+            Formula::TlsLocal => Action::RewriteTls(TlsModel::LocalExec),
+            _ if !traits.intersects(Traits::THREAD_LOCAL | Traits::UNDEFINED) => Action::Refuse(Refusal::NotThreadLocal),
+            Formula::TlsGeneral | Formula::TlsDescriptor | Formula::TlsDescriptorCall if !self.is_shared => {
+                Action::RewriteTls(cheapest)
+            }
+            Formula::TlsGeneral => Action::ComputeWith(Needs::TLS_GENERAL),
+            Formula::TlsDescriptor => Action::ComputeWith(Needs::TLS_DESCRIPTOR),
+            Formula::TlsInitial if !self.is_shared && !is_preemptible && can_bypass_got() => Action::RewriteTls(cheapest),
+            Formula::TlsInitial => Action::ComputeWith(Needs::TLS_INITIAL),
+            Formula::TlsThreadOffset if self.is_shared => Action::Refuse(Refusal::NotPositionIndependent),
+            Formula::TlsThreadOffset | Formula::TlsModuleOffset if traits.contains(Traits::IMPORTED) => {
+                Action::Refuse(Refusal::ForeignThreadLocal)
+            }
+            _ => Action::Compute,
+        }
+    }
+}
+
+impl Action {
+    /// Whether the next relocation is the call of `__tls_get_addr` that the rewrite removes.
+    #[inline]
+    pub fn swallows_next(self, formula: Formula) -> bool {
+        matches!((self, formula), (Self::RewriteTls(_), Formula::TlsGeneral | Formula::TlsLocal))
+    }
+}
+
+/// What is wrong with a relocation.
+#[derive(Clone, Copy, Debug)]
+pub enum Fault {
+    UnknownType,
+    Malformed(crate::elf::Malformed),
+    Refused(Refusal),
+    Misfit(Misfit),
+}
+
+impl From<crate::elf::Malformed> for Fault {
+    fn from(cause: crate::elf::Malformed) -> Self {
+        Self::Malformed(cause)
+    }
+}
+
+impl From<Misfit> for Fault {
+    fn from(misfit: Misfit) -> Self {
+        Self::Misfit(misfit)
+    }
+}
+
+impl Fault {
+    #[cold]
+    pub fn explain(self, link: &Link, resolved: &Resolved, section: View, entry: &Rela) -> Diagnostic {
+        let relocation = (resolved.target.relocation_name)(entry.kind());
+        let symbol = link.display(match section.object.referent(entry.symbol()) {
+            Ok(Referent::Global(name)) => resolved.name(name),
+            _ => section.object.file.symbol_name(entry.symbol()).unwrap_or_default(),
+        });
+        let problem = match self {
+            Self::UnknownType => Problem::UnknownRelocation(entry.kind()),
+            Self::Malformed(cause) => Problem::Malformed(cause.0),
+            Self::Misfit(Misfit::OutsideSection) => Problem::Malformed("a relocation lies outside its section"),
+            Self::Misfit(Misfit::Overflow { value, min, max }) => Problem::RelocationOverflow { relocation, symbol, value, min, max },
+            Self::Refused(refusal) => Problem::BadRelocation { relocation, symbol, reason: refusal.reason(link).into() },
+        };
+        problem.at(section.place(Some(entry.r_offset)))
+    }
+}
+
+impl Refusal {
+    fn reason(self, link: &Link) -> &'static str {
+        match self {
+            Self::NotPositionIndependent if link.is_shared() => "cannot be used in a shared library; recompile with -fPIC",
+            Self::NotPositionIndependent => {
+                "cannot be used in a position-independent executable; recompile with -fPIC or -fPIE, or link with -no-pie"
+            }
+            Self::AbsoluteTarget => "cannot reach an absolute symbol from position-independent code",
+            Self::NoCopies => "needs a copy relocation, which -z nocopyreloc forbids; recompile with -fPIC",
+            Self::NotThreadLocal => "is a TLS relocation, but the symbol is not thread-local",
+            Self::ThreadLocal => "is not a TLS relocation, but the symbol is thread-local",
+            Self::ForeignThreadLocal => "cannot reach a shared library's TLS variable; recompile with -fPIC",
+            Self::NotLoaded => "cannot be used in a section that is not loaded",
+            Self::Discarded => "refers to a discarded section",
+            Self::UnknownSequence => "is not in a TLS code sequence of the ABI, so it cannot be rewritten",
+            Self::TextRelocation => "needs a text relocation in a read-only section; recompile with -fPIC, or link with -z notext",
+        }
+    }
+}

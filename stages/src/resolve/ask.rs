@@ -1,0 +1,93 @@
+//! Asks each shared library which of our names it knows.
+//!
+//! A library can export a hundred thousand names to a program that uses ten. So its symbols never enter our
+//! table: whichever side is smaller is looked up in the other.
+
+use crate::batches::Batches;
+use crate::context::Cx;
+use crate::diagnostic::{Result, all};
+use crate::elf::library::LibraryFile;
+use crate::elf::{self, Origin, Parsed};
+use crate::ids::NameId;
+use crate::load::{Loaded, Versioned};
+use crate::open::Inputs;
+use crate::storage::Interner;
+
+const LOOKUPS_PER_CHUNK: usize = 4096;
+/// A probe that the Bloom filter turns away is this much cheaper than hashing a name and looking it up.
+const PROBES_PER_LOOKUP: usize = 4;
+
+pub struct Answers {
+    pub definitions: Vec<Definition>,
+    /// Our names that the library refers to.
+    pub references: Vec<NameId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Definition {
+    pub name: NameId,
+    pub index: u32,
+}
+
+impl Answers {
+    pub fn definition_count(&self) -> usize {
+        self.definitions.len()
+    }
+}
+
+pub fn ask_libraries<'a>(cx: &Cx<'_, 'a>, inputs: &Inputs<'a>, loaded: &Loaded<'a>) -> Result<Vec<Answers>> {
+    let names = &loaded.reader.names;
+    let probe_cost = names.id_bound() / PROBES_PER_LOOKUP;
+    let should_probe = |file: &LibraryFile| file.is_hashed() && probe_cost < file.symbols.len();
+    // Hashing our names is only worth it if enough lookups are saved.
+    let saved = inputs.libraries.iter().filter(|library| should_probe(&library.file));
+    let probing = saved.map(|library| library.file.symbols.len() - probe_cost).sum::<usize>() > names.id_bound() / 2;
+    let hashes: Vec<u32> = match probing {
+        true => (0..names.id_bound() as u32).map(|id| elf::gnu_hash(names.key(id))).collect(),
+        false => Vec::new(),
+    };
+    let versioned = if inputs.libraries.is_empty() { Vec::new() } else { loaded.versioned_references() };
+
+    let cost = |file: &LibraryFile| if probing && should_probe(file) { probe_cost } else { file.symbols.len() };
+    let batches = Batches::whole(inputs.libraries.iter().map(|library| cost(&library.file) + 64), LOOKUPS_PER_CHUNK);
+    let answers = cx.for_each("ask libraries", batches.iter(), |spans| {
+        cx.describe(|| inputs.libraries[spans[0].list].path.display().to_string());
+        all(spans.iter().map(|span| {
+            let library = &inputs.libraries[span.list];
+            let hashes = (probing && should_probe(&library.file)).then_some(&hashes[..]);
+            ask(&library.file, names, hashes, &versioned)
+                .map_err(|cause| Origin { path: library.path, member: None }.malformed(cause))
+        }))
+    });
+    Ok(all(answers)?.into_iter().flatten().collect())
+}
+
+fn ask(
+    file: &LibraryFile,
+    names: &Interner,
+    hashes: Option<&[u32]>,
+    versioned: &[(NameId, Versioned)],
+) -> Parsed<Answers> {
+    // A plain name means the default version.
+    let is_default = |index| file.version(index) & elf::VERSYM_HIDDEN == 0;
+    let mut definitions = Vec::new();
+    if let Some(hashes) = hashes {
+        for (id, &hash) in (0..).zip(hashes).filter(|(_, hash)| file.may_define(**hash)) {
+            let found = file.find(names.key(id), hash, is_default);
+            definitions.extend(found.map(|index| Definition { name: NameId(id), index }));
+        }
+    } else {
+        for index in file.definitions().filter(|&index| is_default(index)) {
+            definitions.extend(names.find(file.name(index)?).map(|id| Definition { name: NameId(id), index }));
+        }
+    }
+    for &(name, Versioned { base, version, .. }) in versioned {
+        let found = file.find(base, elf::gnu_hash(base), |index| file.version_name(index) == Some(version));
+        definitions.extend(found.map(|index| Definition { name, index }));
+    }
+    let mut references = Vec::new();
+    for index in file.references() {
+        references.extend(names.find(file.name(index)?).map(NameId));
+    }
+    Ok(Answers { definitions, references })
+}

@@ -1,0 +1,214 @@
+//! Resolve: decides which archive members and shared libraries are part of the link, exactly as GNU ld would.
+
+mod ask;
+mod replay;
+
+use ask::{Answers, ask_libraries};
+use replay::Replay;
+
+use crate::context::{Cx, Link};
+use crate::diagnostic::{Place, Problem, Result};
+use crate::elf::object::ObjectFile;
+use crate::elf::{self, Sym};
+use crate::ids::{LibraryId, Map, NameId, ObjectId, Referent, SectionId, Set, SymbolId};
+use crate::load::{self, Loaded, Mention, Versioned};
+use crate::open::{Directives, Inputs, Library};
+use crate::storage::Interner;
+use crate::target::Description;
+
+pub struct Resolved<'a> {
+    pub target: &'static Description,
+    pub directives: Directives,
+    pub names: Interner<'a>,
+    /// By `ObjectId`. The first stands for the command line.
+    pub objects: Vec<Object<'a>>,
+    pub section_count: usize,
+    /// By `LibraryId`, needed or not.
+    pub libraries: Vec<Library<'a>>,
+    /// The libraries that the output depends on, in order.
+    pub needed: Vec<LibraryId>,
+    /// Whether the output has a dynamic section.
+    pub is_dynamic: bool,
+    /// By name: the first definition in a needed library.
+    imports: &'a [Import],
+    /// By name: whether a library that will be loaded defines or uses it.
+    known_to_libraries: &'a [bool],
+    /// References by libraries that no input satisfies.
+    pub unmet_library_needs: Vec<(LibraryId, NameId)>,
+    /// Undefined names that an input earlier on the command line defines.
+    defined_too_early: Set<NameId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    pub file: &'a ObjectFile<'a>,
+    /// One for each global symbol.
+    pub mentions: &'a [Mention],
+    pub versioned: &'a [Versioned<'a>],
+    pub first_section: u32,
+    pub id: ObjectId,
+}
+
+/// A definition in a shared library. Index 0, which is no symbol, means that there is none.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, bytemuck::Zeroable)]
+pub struct Import {
+    pub library: LibraryId,
+    pub index: u32,
+}
+
+pub fn resolve<'a>(cx: &Cx<'_, 'a>, inputs: Inputs<'a>, loaded: Loaded<'a>) -> Result<Resolved<'a>> {
+    let link = cx.shared();
+    let mut answers = ask_libraries(cx, &inputs, &loaded)?;
+    let outcome = loop {
+        let asked_about = loaded.reader.names.id_bound();
+        let outcome = Replay::run(link, &inputs, &loaded, &answers)?;
+        if loaded.reader.names.id_bound() == asked_about {
+            break outcome;
+        }
+        // A member that the guess missed brought new names, which a library may know.
+        let earlier = std::mem::replace(&mut answers, ask_libraries(cx, &inputs, &loaded)?);
+        if earlier.iter().map(Answers::definition_count).eq(answers.iter().map(Answers::definition_count)) {
+            break outcome;
+        }
+    };
+
+    let names = loaded.reader.names;
+    let imports: &mut [Import] = link.arena().zeroed(if outcome.needed.is_empty() { 0 } else { names.id_bound() });
+    for &library in outcome.needed.iter().rev() {
+        for definition in &answers[library.index()].definitions {
+            imports[definition.name.index()] = Import { library, index: definition.index };
+        }
+    }
+    let known_to_libraries = link.arena().zeroed(imports.len());
+    for answers in outcome.present_at_run_time.iter().map(|library| &answers[library.index()]) {
+        let names = answers.definitions.iter().map(|definition| &definition.name).chain(&answers.references);
+        names.for_each(|name| known_to_libraries[name.index()] = true);
+    }
+
+    let (mut objects, section_count) = number_sections(&outcome.objects)?;
+    redirect_to_default_versions(cx, &names, &mut objects);
+    Ok(Resolved {
+        target: inputs.target,
+        directives: inputs.directives,
+        names,
+        objects,
+        section_count,
+        libraries: inputs.libraries,
+        is_dynamic: link.is_position_independent() || !outcome.needed.is_empty(),
+        needed: outcome.needed,
+        imports,
+        known_to_libraries,
+        unmet_library_needs: outcome.unmet_library_needs,
+        defined_too_early: outcome.defined_too_early,
+    })
+}
+
+fn number_sections<'a>(taken: &[load::Object<'a>]) -> Result<(Vec<Object<'a>>, usize)> {
+    const MAX_SECTIONS: usize = 1 << 31;
+    let mut count = 0;
+    let objects = (0..).zip(taken).map(|(id, &load::Object { file, mentions, versioned })| {
+        let first_section = count as u32;
+        count += file.elf.headers.len();
+        Object { file, mentions, versioned, first_section, id: ObjectId(id) }
+    });
+    let objects = objects.collect();
+    if count > MAX_SECTIONS {
+        return Err(Problem::Limit(format!("more than {MAX_SECTIONS} input sections")).into());
+    }
+    Ok((objects, count))
+}
+
+/// A reference to `foo@V` means the definition `foo@@V`, which goes by the name `foo`.
+fn redirect_to_default_versions<'a>(cx: &Cx<'_, 'a>, names: &Interner<'a>, objects: &mut [Object<'a>]) {
+    let mut defaults: Map<NameId, NameId> = Map::default();
+    for object in &*objects {
+        for symbol in object.versioned.iter().filter(|symbol| symbol.is_default) {
+            let explicit = names.find(&symbol.explicit_name());
+            defaults.extend(explicit.map(|explicit| (NameId(explicit), object.mentions[symbol.global].name())));
+        }
+    }
+    for object in objects.iter_mut().filter(|object| !defaults.is_empty() && !object.versioned.is_empty()) {
+        let mentions = cx.arena().copy(object.mentions);
+        for symbol in object.versioned {
+            let mention = &mut mentions[symbol.global];
+            if let (true, Some(&name)) = (mention.is_reference(), defaults.get(&mention.name())) {
+                *mention = mention.with_name(name);
+            }
+        }
+        object.mentions = mentions;
+    }
+}
+
+impl<'a> Resolved<'a> {
+    #[inline]
+    pub fn object(&self, id: ObjectId) -> &Object<'a> {
+        &self.objects[id.index()]
+    }
+
+    #[inline]
+    pub fn name(&self, name: NameId) -> &'a [u8] {
+        self.names.key(name.0)
+    }
+
+    pub fn find(&self, name: &[u8]) -> Option<NameId> {
+        self.names.find(name).map(NameId)
+    }
+
+    #[inline]
+    pub fn symbol(&self, id: SymbolId) -> Sym {
+        self.object(id.object).file.symbols[id.index as usize].get()
+    }
+
+    #[inline]
+    pub fn import(&self, name: NameId) -> Option<Import> {
+        self.imports.get(name.index()).copied().filter(|import| import.index != 0)
+    }
+
+    pub fn library(&self, import: Import) -> &elf::library::LibraryFile<'a> {
+        &self.libraries[import.library.index()].file
+    }
+
+    pub fn imported_symbol(&self, import: Import) -> Sym {
+        self.library(import).symbol(import.index)
+    }
+
+    #[inline]
+    pub fn is_known_to_libraries(&self, name: NameId) -> bool {
+        self.known_to_libraries.get(name.index()).is_some_and(|&known| known)
+    }
+
+    /// The problem to report for an undefined name. Notes whether another attempt could find it.
+    pub fn undefined_symbol(&self, link: &Link, name: NameId) -> Problem {
+        if self.defined_too_early.contains(&name) {
+            link.should_reach_back.store(true, std::sync::atomic::Ordering::Relaxed);
+        }
+        Problem::UndefinedSymbol(link.display(self.name(name)))
+    }
+
+    /// For a chunk's record: the object where it starts.
+    pub fn describe(&self, object: usize) -> String {
+        Place::from(self.objects[object].file.origin).to_string()
+    }
+}
+
+impl Object<'_> {
+    #[inline]
+    pub fn section(&self, index: u32) -> SectionId {
+        SectionId(self.first_section + index)
+    }
+
+    #[inline]
+    pub fn index_of(&self, section: SectionId) -> u32 {
+        section.0 - self.first_section
+    }
+
+    /// What entry `index` of the symbol table stands for, if there is such an entry.
+    #[inline]
+    pub fn referent(&self, index: u32) -> elf::Parsed<Referent> {
+        match (index as usize).checked_sub(self.file.first_global) {
+            None => Ok(Referent::Local(SymbolId { object: self.id, index })),
+            Some(global) => (self.mentions.get(global).map(|mention| Referent::Global(mention.name())))
+                .ok_or(elf::Malformed("a symbol index is out of range")),
+        }
+    }
+}

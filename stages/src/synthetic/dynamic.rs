@@ -1,0 +1,207 @@
+//! Plan dynamic tables: everything that the loader reads, and `.dynamic`, which tells it where that is.
+
+use std::os::unix::ffi::OsStrExt;
+use std::sync::Arc;
+
+use super::dynamic_relocations::DynamicRelocations;
+use super::dynamic_symbols::DynamicSymbols;
+use super::slots::Slots;
+use super::versions::Versions;
+use super::{Contribution, hash_tables};
+use crate::bind::Symbols;
+use crate::classify::Standard;
+use crate::context::{Cx, Link};
+use crate::diagnostic::{Problem, Result};
+use crate::elf::*;
+use crate::gather::Gathered;
+use crate::ids::{NameId, Referent};
+use crate::locate::Image;
+use crate::mark::Live;
+use crate::options::{HashStyle, LoaderFlag, Options, OutputKind, Symbolic};
+use crate::resolve::Resolved;
+
+/// Empty if the output is static.
+#[derive(Default)]
+pub struct Dynamic<'a> {
+    pub symbols: DynamicSymbols<'a>,
+    pub versions: Versions<'a>,
+    pub relocations: DynamicRelocations<'a>,
+    pub has_packed_relocations: bool,
+    entries: Vec<(u64, Value)>,
+}
+
+#[derive(Clone, Copy)]
+enum Value {
+    Number(u64),
+    Address(Standard),
+    Size(Standard),
+    Symbol(NameId),
+}
+
+pub fn plan_dynamic_tables<'a>(
+    cx: &Cx<'_, 'a>,
+    resolved: Arc<Resolved<'a>>,
+    symbols: Arc<Symbols<'a>>,
+    live: Arc<Live<'a>>,
+    slots: Arc<Slots<'a>>,
+    gathered: Arc<Gathered<'a>>,
+) -> Result<Dynamic<'a>> {
+    if !resolved.is_dynamic {
+        return Ok(Dynamic::default());
+    }
+    if cx.is_shared() && gathered.has(Standard::PreinitArray) {
+        return Err(Problem::Conflict("a shared library cannot have a .preinit_array section".into()).into());
+    }
+    let mut table = DynamicSymbols::new(cx, &resolved, &symbols, &live, &slots)?;
+    let library_names: Vec<u32> = resolved.needed.iter().map(|id| table.add_string(resolved.libraries[id.index()].name)).collect();
+    let has_packed_relocations = cx.options.dynamic.pack_relative_relocations && live.demands.packed.len() + slots.got.relative.len() > 0;
+    let mut dynamic = Dynamic {
+        versions: Versions::new(cx, &resolved, &symbols, &mut table, &library_names, has_packed_relocations)?,
+        relocations: DynamicRelocations::new(cx.shared(), &live, &slots, &table),
+        symbols: table,
+        has_packed_relocations,
+        entries: library_names.iter().map(|&name| (DT_NEEDED, Value::Number(name.into()))).collect(),
+    };
+    dynamic.add_names(cx.options);
+    for (tag, name) in [DT_INIT, DT_FINI].into_iter().zip(cx.options.dynamic.hooks()) {
+        dynamic.entries.extend(symbols.defined(&resolved, name).map(|name| (tag, Value::Symbol(name))));
+    }
+    dynamic.add_tables(cx.options, &slots, &gathered);
+    dynamic.add_flags(cx, live.demands.text_relocation.is_some(), slots.got.uses_static_tls);
+    dynamic.add_number(DT_NULL, 0);
+    Ok(dynamic)
+}
+
+impl Dynamic<'_> {
+    fn add_number(&mut self, tag: u64, number: usize) {
+        self.entries.push((tag, Value::Number(number as u64)));
+    }
+
+    fn add_section(&mut self, section: Standard, address_tag: u64, size_tag: Option<u64>) {
+        self.entries.push((address_tag, Value::Address(section)));
+        self.entries.extend(size_tag.map(|tag| (tag, Value::Size(section))));
+    }
+
+    fn add_names(&mut self, options: &Options) {
+        let dynamic = &options.dynamic;
+        let mut run_paths: Vec<&[u8]> = Vec::new();
+        for path in &dynamic.run_paths {
+            run_paths.extend(Some(path.as_bytes()).filter(|path| !run_paths.contains(path)));
+        }
+        let run_path = (!run_paths.is_empty()).then(|| run_paths.join(&b':'));
+        let names = (dynamic.soname.iter().map(|name| (DT_SONAME, name.as_bytes())))
+            .chain(run_path.as_deref().map(|path| (if dynamic.old_tags { DT_RPATH } else { DT_RUNPATH }, path)))
+            .chain(dynamic.filters.iter().map(|name| (DT_FILTER, name.as_bytes())))
+            .chain(dynamic.auxiliaries.iter().map(|name| (DT_AUXILIARY, name.as_bytes())));
+        for (tag, name) in names {
+            let offset = self.symbols.add_string(name);
+            self.add_number(tag, offset as usize);
+        }
+    }
+
+    fn add_tables(&mut self, options: &Options, slots: &Slots, gathered: &Gathered) {
+        let arrays = [
+            (Standard::PreinitArray, DT_PREINIT_ARRAY, DT_PREINIT_ARRAYSZ),
+            (Standard::InitArray, DT_INIT_ARRAY, DT_INIT_ARRAYSZ),
+            (Standard::FiniArray, DT_FINI_ARRAY, DT_FINI_ARRAYSZ),
+        ];
+        for (array, address, size) in arrays.into_iter().filter(|(array, ..)| gathered.has(*array)) {
+            self.add_section(array, address, Some(size));
+        }
+        if options.dynamic.hash_style != HashStyle::Gnu {
+            self.add_section(Standard::Hash, DT_HASH, None);
+        }
+        if options.dynamic.hash_style != HashStyle::Sysv {
+            self.add_section(Standard::GnuHash, DT_GNU_HASH, None);
+        }
+        self.add_section(Standard::DynamicStrings, DT_STRTAB, Some(DT_STRSZ));
+        self.add_section(Standard::DynamicSymbols, DT_SYMTAB, None);
+        self.add_number(DT_SYMENT, size_of::<Sym>());
+        if options.kind != OutputKind::Shared {
+            self.add_number(DT_DEBUG, 0);
+        }
+        if !slots.plt.is_empty() {
+            self.add_section(Standard::GotPlt, DT_PLTGOT, None);
+            self.add_section(Standard::PltRelocations, DT_JMPREL, Some(DT_PLTRELSZ));
+            self.add_number(DT_PLTREL, DT_RELA as usize);
+        }
+        if self.relocations.count > 0 {
+            self.add_section(Standard::Relocations, DT_RELA, Some(DT_RELASZ));
+            self.add_number(DT_RELAENT, size_of::<Rela>());
+        }
+        if self.relocations.relative_count > 0 {
+            self.add_number(DT_RELACOUNT, self.relocations.relative_count);
+        }
+        if self.has_packed_relocations {
+            self.add_section(Standard::PackedRelocations, DT_RELR, Some(DT_RELRSZ));
+            self.add_number(DT_RELRENT, size_of::<u64>());
+        }
+        if !self.versions.is_empty() {
+            self.add_section(Standard::Versions, DT_VERSYM, None);
+        }
+        if self.versions.definition_count > 0 {
+            self.add_section(Standard::VersionDefinitions, DT_VERDEF, None);
+            self.add_number(DT_VERDEFNUM, self.versions.definition_count);
+        }
+        if self.versions.need_count > 0 {
+            self.add_section(Standard::VersionNeeds, DT_VERNEED, None);
+            self.add_number(DT_VERNEEDNUM, self.versions.need_count);
+        }
+    }
+
+    fn add_flags(&mut self, link: &Link, has_text_relocations: bool, uses_static_tls: bool) {
+        let options = link.options;
+        let is_symbolic = link.is_shared() && options.symbols.symbolic == Symbolic::All;
+        let implied = [
+            (options.dynamic.bind_now, (DF_BIND_NOW, DF_1_NOW)),
+            (options.kind == OutputKind::Pie, (0, DF_1_PIE)),
+            (is_symbolic, (DF_SYMBOLIC, 0)),
+            (has_text_relocations, (DF_TEXTREL, 0)),
+            (uses_static_tls, (DF_STATIC_TLS, 0)),
+        ];
+        let requested = options.dynamic.flags.iter().map(|flag| match flag {
+            LoaderFlag::Global => (0, DF_1_GLOBAL),
+            LoaderFlag::GlobalAudit => (0, DF_1_GLOBAUDIT),
+            LoaderFlag::InitFirst => (0, DF_1_INITFIRST),
+            LoaderFlag::Interpose => (0, DF_1_INTERPOSE),
+            LoaderFlag::LoadFilters => (0, DF_1_LOADFLTR),
+            LoaderFlag::NoDefaultLib => (0, DF_1_NODEFLIB),
+            LoaderFlag::NoDelete => (0, DF_1_NODELETE),
+            LoaderFlag::NoDlopen => (0, DF_1_NOOPEN),
+            LoaderFlag::NoDump => (0, DF_1_NODUMP),
+            LoaderFlag::Origin => (DF_ORIGIN, DF_1_ORIGIN),
+        });
+        let bits = implied.into_iter().filter_map(|(is_set, bits)| is_set.then_some(bits)).chain(requested);
+        let (flags, more_flags) = bits.fold((0, 0), |all, bits| (all.0 | bits.0, all.1 | bits.1));
+        if has_text_relocations {
+            self.add_number(DT_TEXTREL, 0);
+        }
+        let words = [(DT_FLAGS, flags), (DT_FLAGS_1, more_flags)].into_iter().filter(|(_, bits)| *bits != 0);
+        self.entries.extend(words.map(|(tag, bits)| (tag, Value::Number(bits))));
+    }
+
+    pub fn contribute(&self, options: &Options, slots: &Slots, out: &mut Vec<Contribution>) {
+        if self.entries.is_empty() {
+            return;
+        }
+        self.symbols.contribute(out);
+        hash_tables::contribute(&self.symbols, options.dynamic.hash_style, out);
+        self.versions.contribute(&self.symbols, out);
+        self.relocations.contribute(slots, out);
+        out.push(Contribution::table::<Dyn>(Standard::Dynamic, self.entries.len(), write).linked_to(Standard::DynamicStrings, 0));
+    }
+}
+
+fn write(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
+    let entries = &image.dynamic.entries;
+    for &(d_tag, value) in &entries[super::entries_of(piece, entries.len())] {
+        let d_val = match value {
+            Value::Number(number) => number,
+            Value::Address(section) => image.start_of(section),
+            Value::Size(section) => image.layout.find(section).map_or(0, |output| output.size),
+            Value::Symbol(name) => image.address_of(Referent::Global(name))?,
+        };
+        out.put(Dyn { d_tag, d_val });
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! `.rela.dyn`: what the loader has to patch, apart from the PLT's slots.
+//!
+//! Relocations that only add the load address come first, where `DT_RELACOUNT` lets the loader hurry through
+//! them. Those by name are sorted by symbol, because the loader remembers only its last lookup.
+
+use std::ops::Range;
+
+use super::dynamic_symbols::DynamicSymbols;
+use super::slots::Slots;
+use super::{Contribution, ENTRIES_PER_PIECE, entries_of, got};
+use crate::classify::Standard;
+use crate::context::Link;
+use crate::diagnostic::Result;
+use crate::elf::{self, Cursor, Rela};
+use crate::ids::Referent;
+use crate::locate::Image;
+use crate::mark::{Live, LookUp};
+use crate::target::with_target;
+use crate::write::relocate;
+
+const SYMBOLS_PER_PIECE: u32 = 1024;
+
+#[derive(Default)]
+pub struct DynamicRelocations<'a> {
+    /// Ranges of the scan's list of sections with relative relocations, each with their number.
+    relative: Vec<(Range<usize>, usize)>,
+    /// Grouped by a range of symbols, so that each group can be sorted on its own.
+    look_ups: Vec<Vec<&'a LookUp>>,
+    pub relative_count: usize,
+    pub count: usize,
+    got_relative_count: usize,
+}
+
+impl<'a> DynamicRelocations<'a> {
+    pub fn new(link: &Link<'a>, live: &Live<'a>, slots: &Slots, symbols: &DynamicSymbols) -> Self {
+        let mut table = Self::default();
+        for (index, &(_, count)) in live.demands.relative.iter().enumerate() {
+            match table.relative.last_mut() {
+                Some((sections, total)) if *total < ENTRIES_PER_PIECE => (sections.end, *total) = (index + 1, *total + count as usize),
+                _ => table.relative.push((index..index + 1, count as usize)),
+            }
+        }
+        table.look_ups.resize(symbols.entries.len().div_ceil(SYMBOLS_PER_PIECE as usize), Vec::new());
+        for look_up in live.demands.look_ups.iter().flat_map(|list| &*link.arena().copy(list)) {
+            table.look_ups[(symbols.index(Referent::Global(look_up.name)) / SYMBOLS_PER_PIECE) as usize].push(look_up);
+        }
+        table.got_relative_count = if link.options.dynamic.pack_relative_relocations { 0 } else { slots.got.relative.len() };
+        table.relative_count = table.got_relative_count + table.relative.iter().map(|(_, count)| count).sum::<usize>();
+        let by_name = table.look_ups.iter().map(Vec::len).sum::<usize>() + slots.got.dynamic.len() + slots.variables.copies.len();
+        table.count = table.relative_count + by_name;
+        table
+    }
+
+    pub fn contribute(&self, slots: &Slots, out: &mut Vec<Contribution>) {
+        if self.count == 0 {
+            return;
+        }
+        let uneven = |counts: &mut dyn Iterator<Item = usize>, write| {
+            let sizes = counts.map(|count| (count * size_of::<Rela>()) as u64);
+            Contribution::new(Standard::Relocations, 8, sizes, write).with_entry_size(size_of::<Rela>())
+        };
+        let even = |count, write| Contribution::table::<Rela>(Standard::Relocations, count, write);
+        let parts = [
+            uneven(&mut self.relative.iter().map(|(_, count)| *count), write_relative as super::WritePiece),
+            even(self.got_relative_count, (|image, piece, out| write_got(image, &image.slots.got.relative, piece, out)) as super::WritePiece),
+            even(slots.got.dynamic.len(), |image, piece, out| write_got(image, &image.slots.got.dynamic, piece, out)),
+            uneven(&mut self.look_ups.iter().map(Vec::len), write_look_ups),
+            even(slots.variables.copies.len(), write_copies),
+        ];
+        out.extend(parts.map(|part| part.linked_to(Standard::DynamicSymbols, 0)));
+    }
+}
+
+/// Nearly every relocation of these sections is one of those wanted, so reading them again costs no more
+/// than reading a list would.
+fn write_relative(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
+    let kind = image.resolved.target.dynamic.relative;
+    for &(section, _) in &image.live.demands.relative[image.dynamic.relocations.relative[piece].0.clone()] {
+        let found = |address, value| out.put(elf::rela(address, kind, 0, value));
+        with_target!(image.resolved.target.machine, T => relocate::relative_pointers::<T>(image, section, found))?;
+    }
+    Ok(())
+}
+
+fn write_got(image: &Image, words: &[u32], piece: usize, out: &mut Cursor) -> Result<()> {
+    for &word in &words[entries_of(piece, words.len())] {
+        out.put(got::relocation(image, word)?);
+    }
+    Ok(())
+}
+
+fn write_look_ups(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
+    let relocations = image.dynamic.relocations.look_ups[piece].iter().map(|look_up| {
+        let address = image.section_address(look_up.section).wrapping_add(look_up.offset);
+        let symbol = image.dynamic.symbols.index(Referent::Global(look_up.name));
+        elf::rela(address, image.resolved.target.dynamic.absolute, symbol, look_up.addend as u64)
+    });
+    let mut relocations: Vec<Rela> = relocations.collect();
+    relocations.sort_unstable_by_key(|entry| (entry.r_info, entry.r_offset, entry.r_addend));
+    relocations.into_iter().for_each(|entry| out.put(entry));
+    Ok(())
+}
+
+fn write_copies(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
+    let copies = &image.slots.variables.copies;
+    for &(name, spot) in &copies[entries_of(piece, copies.len())] {
+        let symbol = image.dynamic.symbols.index(Referent::Global(name));
+        out.put(elf::rela(image.locate_spot(spot).address, image.resolved.target.dynamic.copy, symbol, 0));
+    }
+    Ok(())
+}

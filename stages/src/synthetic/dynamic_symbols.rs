@@ -1,0 +1,150 @@
+//! `.dynsym` and `.dynstr`: the symbols that the loader works with, and all the strings that it needs.
+
+use super::slots::Slots;
+use super::{Contribution, ENTRIES_PER_PIECE, entries_of, hash_tables};
+use crate::bind::{Global, Symbols, Traits};
+use crate::classify::Standard;
+use crate::context::Cx;
+use crate::diagnostic::{Problem, Result};
+use crate::elf::{self, Cursor, Sym};
+use crate::ids::{ObjectId, Referent};
+use crate::locate::Image;
+use crate::mark::Live;
+use crate::relocation::Needs;
+use crate::resolve::{Import, Resolved};
+
+#[derive(Default)]
+pub struct DynamicSymbols<'a> {
+    /// The null symbol, those that other modules cannot bind to, and then the rest by `.gnu.hash` bucket.
+    pub entries: Vec<&'a Entry<'a>>,
+    pub first_hashed: usize,
+    /// By name: the index of its entry.
+    indexes: &'a [u32],
+    /// For each piece, and for the end: where its names start.
+    name_offsets: Vec<u32>,
+    /// The strings that are not symbol names, which come last. Each has bytes of its own, because build
+    /// tools patch the run path in place.
+    other_strings: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub name: &'a [u8],
+    pub hash: u32,
+    pub is_hashed: bool,
+    pub subject: Subject<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Null,
+    Global(&'a Global),
+    /// Another name of a copied variable. No object mentions it, but its library does.
+    Alias(Import),
+}
+
+impl<'a> DynamicSymbols<'a> {
+    pub fn new(cx: &Cx<'_, 'a>, resolved: &Resolved<'a>, symbols: &Symbols<'a>, live: &Live, slots: &Slots) -> Result<Self> {
+        let chosen = cx.for_each_with("choose", symbols.globals.chunks(2), Vec::new, |entries, chunks| {
+            entries.clear();
+            entries.extend(chunks.iter().copied().flatten().filter_map(|global| choose(cx, resolved, live, slots, global)));
+            &*cx.arena().copy(entries)
+        });
+        let aliases: Vec<Entry> = (slots.variables.names_of_copies(resolved).into_iter())
+            .filter_map(|import| {
+                let name = resolved.library(import).name(import.index).ok()?;
+                let is_default = resolved.library(import).version(import.index) & elf::VERSYM_HIDDEN == 0;
+                let is_mentioned = resolved.find(name).is_some_and(|name| symbols.is_mentioned(name));
+                (is_default && !is_mentioned).then(|| Entry { name, hash: elf::gnu_hash(name), is_hashed: true, subject: Subject::Alias(import) })
+            })
+            .collect();
+        let lists = [&[&[Entry { name: b"", hash: 0, is_hashed: false, subject: Subject::Null }][..]], &chosen[..], &[&*cx.arena().copy(&aliases)]].concat();
+        let (entries, first_hashed) = hash_tables::sort_by_bucket(&lists);
+
+        let indexes = cx.arena().zeroed(resolved.names.id_bound());
+        let (mut name_offsets, mut size) = (Vec::new(), 0usize);
+        for (index, entry) in entries.iter().enumerate() {
+            if index % ENTRIES_PER_PIECE == 0 {
+                name_offsets.push(size as u32);
+            }
+            size += entry.name.len() + 1;
+            if let Subject::Global(global) = entry.subject {
+                indexes[global.name.index()] = index as u32;
+            }
+        }
+        name_offsets.push(i32::try_from(size).map_err(|_| Problem::Limit("the dynamic symbols' names exceed 2 GiB".into()))? as u32);
+        Ok(Self { entries, first_hashed, indexes, name_offsets, other_strings: Vec::new() })
+    }
+
+    /// Adds a string to `.dynstr` and returns its offset.
+    pub fn add_string(&mut self, string: &[u8]) -> u32 {
+        let offset = self.name_offsets[self.name_offsets.len() - 1] + self.other_strings.len() as u32;
+        self.other_strings.extend([string, b"\0"].concat());
+        offset
+    }
+
+    #[inline]
+    pub fn index(&self, referent: Referent) -> u32 {
+        if let Referent::Global(name) = referent { self.indexes[name.index()] } else { 0 }
+    }
+
+    pub fn contribute(&self, out: &mut Vec<Contribution>) {
+        out.push(Contribution::table::<Sym>(Standard::DynamicSymbols, self.entries.len(), write_symbols).linked_to(Standard::DynamicStrings, 1));
+        let sizes = self.name_offsets.windows(2).map(|pair| u64::from(pair[1] - pair[0]));
+        out.push(Contribution::new(Standard::DynamicStrings, 1, sizes, write_names));
+        out.push(Contribution::new(Standard::DynamicStrings, 1, [self.other_strings.len() as u64], |image, _, out| {
+            out.put_bytes(&image.dynamic.symbols.other_strings);
+            Ok(())
+        }));
+    }
+}
+
+#[inline]
+fn choose<'a>(cx: &Cx, resolved: &Resolved<'a>, live: &Live, slots: &Slots, global: &'a Global) -> Option<Entry<'a>> {
+    let traits = global.binding.traits;
+    let is_hashed = if traits.contains(Traits::EXPORTED) {
+        true
+    } else if traits.contains(Traits::PREEMPTIBLE) {
+        // A canonical PLT entry and a copy are definitions, as far as other modules can tell.
+        let import = resolved.import(global.name).filter(|_| traits.contains(Traits::IMPORTED));
+        let is_copied = import.is_some_and(|import| slots.variables.copy_of(resolved, import).is_some());
+        if !is_copied && !is_used_externally(cx, live, global) {
+            return None;
+        }
+        is_copied || live.needs(global.name).contains(Needs::CANONICAL)
+    } else {
+        return None;
+    };
+    let mut name = resolved.name(global.name);
+    if traits.contains(Traits::VERSIONED) {
+        name = name.split(|&byte| byte == b'@').next().unwrap_or(name);
+    }
+    Some(Entry { name, hash: elf::gnu_hash(name), is_hashed, subject: Subject::Global(global) })
+}
+
+/// Whether a name that no object defines is worth listing. Without garbage collection, a mention is enough.
+pub fn is_used_externally(link: &crate::context::Link, live: &Live, global: &Global) -> bool {
+    let is_mentioned = !link.options.gc_sections && global.owner.object != ObjectId(0);
+    !live.needs(global.name).is_empty() || (is_mentioned && !global.binding.traits.contains(Traits::MISSING))
+}
+
+fn write_symbols(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
+    let table = &image.dynamic.symbols;
+    let mut st_name = table.name_offsets[piece];
+    for entry in &table.entries[entries_of(piece, table.entries.len())] {
+        let symbol = match entry.subject {
+            Subject::Null => Sym::default(),
+            Subject::Global(global) => image.describe_export(global)?.entry,
+            Subject::Alias(import) => image.describe_import(import, None).entry,
+        };
+        out.put(Sym { st_name, ..symbol });
+        st_name += entry.name.len() as u32 + 1;
+    }
+    Ok(())
+}
+
+fn write_names(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
+    let entries = &image.dynamic.symbols.entries;
+    entries[entries_of(piece, entries.len())].iter().for_each(|entry| out.put_string(entry.name));
+    Ok(())
+}

@@ -1,0 +1,176 @@
+//! Plan unwind tables: `.eh_frame` and `.eh_frame_hdr`, the sorted index that an unwinder searches.
+//!
+//! The output has one copy of each distinct CIE, then the FDEs of the live functions, then a terminator.
+
+use std::sync::Arc;
+
+use super::Contribution;
+use crate::batches::{Batches, Span};
+use crate::classify::{Sections, Standard};
+use crate::context::Cx;
+use crate::diagnostic::{Problem, Result};
+use crate::elf::{Cursor, RelocationInfo};
+use crate::ids::Map;
+use crate::locate::Image;
+use crate::mark::Live;
+use crate::options::Options;
+use crate::resolve::Resolved;
+use crate::target::with_target;
+use crate::unwind::{Fde, FrameTable, Record, Unwind};
+use crate::write::relocate;
+
+const FDES_PER_CHUNK: usize = 4096;
+const TERMINATOR_SIZE: u64 = 4;
+const INDEX_HEADER_SIZE: u64 = 12;
+/// Version 1, then the encodings: a PC-relative pointer to `.eh_frame`, an unsigned count, and entries
+/// relative to the start of the index. All are 32 bits.
+const INDEX_FORMAT: [u8; 4] = [1, 0x1b, 0x03, 0x3b];
+
+pub struct Frames<'a> {
+    unwind: Arc<Unwind<'a>>,
+    /// The CIEs that are written, each as a table and an index in it.
+    cies: Vec<(usize, u32)>,
+    cies_size: u64,
+    /// By table: where its CIEs start in `cie_offsets`.
+    first_cies: Vec<usize>,
+    cie_offsets: Vec<u32>,
+    pieces: Vec<Piece>,
+}
+
+struct Piece {
+    spans: Vec<Span>,
+    offset: u64,
+    size: u64,
+    count: usize,
+}
+
+pub fn plan_unwind_tables<'a>(
+    cx: &Cx<'_, 'a>,
+    resolved: Arc<Resolved<'a>>,
+    sections: Arc<Sections<'a>>,
+    unwind: Arc<Unwind<'a>>,
+    live: Arc<Live<'a>>,
+) -> Result<Frames<'a>> {
+    let batches = Batches::new(unwind.tables.iter().map(|table| (table.fdes.len(), table.fdes.len() + 8)), FDES_PER_CHUNK);
+    let measured = cx.for_each("measure", batches.iter(), |spans| {
+        let mut piece = Piece { spans: spans.to_vec(), offset: 0, size: 0, count: 0 };
+        let mut used_cies = Vec::new();
+        for span in spans {
+            let first = used_cies.len();
+            for fde in live_fdes(&unwind.tables[span.list], span, &sections, &live) {
+                (piece.size, piece.count) = (piece.size + u64::from(fde.record.size), piece.count + 1);
+                if !used_cies[first..].iter().rev().take(8).any(|&(_, cie)| cie == fde.cie) {
+                    used_cies.push((span.list, fde.cie));
+                }
+            }
+        }
+        (piece, used_cies)
+    });
+
+    let first_cies = unwind.tables.iter().scan(0, |next, table| Some(std::mem::replace(next, *next + table.cies.len()))).collect();
+    let cie_offsets = vec![0; unwind.tables.iter().map(|table| table.cies.len()).sum()];
+    let mut frames = Frames { unwind: unwind.clone(), cies: Vec::new(), cies_size: 0, first_cies, cie_offsets, pieces: Vec::new() };
+    let mut known = Map::default();
+    for &(number, cie) in measured.iter().flat_map(|(_, used)| used) {
+        // Two CIEs are the same if their bytes are, and they name the same personality routine.
+        let (table, record) = (&unwind.tables[number], &unwind.tables[number].cies[cie as usize]);
+        let references: Vec<_> = (table.relocations(record).iter().map(|entry| entry.get()))
+            .map(|entry| {
+                let referent = resolved.object(table.object).referent(entry.symbol()).ok();
+                (entry.r_offset - u64::from(record.offset), entry.kind(), referent, entry.r_addend)
+            })
+            .collect();
+        frames.cie_offsets[frames.first_cies[number] + cie as usize] = *known.entry((table.bytes(record), references)).or_insert_with(|| {
+            frames.cies.push((number, cie));
+            frames.cies_size += u64::from(record.size);
+            (frames.cies_size - u64::from(record.size)) as u32
+        });
+    }
+    let mut size = frames.cies_size;
+    for (piece, _) in measured {
+        frames.pieces.push(Piece { offset: size, ..piece });
+        size += frames.pieces[frames.pieces.len() - 1].size;
+    }
+    i32::try_from(size).map_err(|_| Problem::Limit(".eh_frame exceeds 2 GiB".into()))?;
+    Ok(frames)
+}
+
+#[inline]
+fn live_fdes<'a>(table: &FrameTable<'a>, span: &Span, sections: &Sections, live: &Live) -> impl Iterator<Item = &'a Fde> {
+    table.fdes[span.items.clone()].iter().filter(|fde| live.has(fde.function, sections.get(fde.function)))
+}
+
+impl Frames<'_> {
+    pub fn contribute(&self, options: &Options, out: &mut Vec<Contribution>) {
+        if self.unwind.tables.is_empty() {
+            return;
+        }
+        out.push(Contribution::new(Standard::Frames, 8, [self.cies_size], write_cies));
+        out.push(Contribution::new(Standard::Frames, 1, self.pieces.iter().map(|piece| piece.size), write_fdes));
+        out.push(Contribution::new(Standard::Frames, 1, [TERMINATOR_SIZE], |_, _, out| {
+            out.put(0u32);
+            Ok(())
+        }));
+        if options.eh_frame_hdr {
+            let count: usize = self.pieces.iter().map(|piece| piece.count).sum();
+            out.push(Contribution::new(Standard::FrameIndex, 4, [INDEX_HEADER_SIZE + 8 * count as u64], write_index));
+        }
+    }
+}
+
+fn write_cies(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
+    let mut address = image.start_of(Standard::Frames);
+    for &(table, cie) in &image.frames.cies {
+        let table = &image.frames.unwind.tables[table];
+        let relocator = relocate::Relocator::new(image, table.section);
+        address += write_record(&relocator, table, &table.cies[cie as usize], address, out)?.len() as u64;
+    }
+    Ok(())
+}
+
+fn write_fdes(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
+    let (frames, start) = (&image.frames, image.start_of(Standard::Frames));
+    let mut offset = frames.pieces[piece].offset;
+    for span in &frames.pieces[piece].spans {
+        let table = &frames.unwind.tables[span.list];
+        let relocator = relocate::Relocator::new(image, table.section);
+        for fde in live_fdes(table, span, &image.sections, &image.live) {
+            let bytes = write_record(&relocator, table, &fde.record, start + offset, out)?;
+            let cie = frames.cie_offsets[frames.first_cies[span.list] + fde.cie as usize];
+            bytes[4..8].copy_from_slice(&(offset as u32 + 4 - cie).to_le_bytes());
+            offset += bytes.len() as u64;
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn write_record<'b>(relocator: &relocate::Relocator, table: &FrameTable, record: &Record, address: u64, out: &mut Cursor<'b>) -> Result<&'b mut [u8]> {
+    let bytes = out.take(record.size as usize);
+    bytes.copy_from_slice(table.bytes(record));
+    let window = relocate::Window { bytes, input_offset: record.offset.into(), address };
+    with_target!(relocator.machine(), T => relocator.apply::<T>(table.relocations(record), window))?;
+    Ok(bytes)
+}
+
+fn write_index(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
+    let (frames, start, index) = (&image.frames, image.start_of(Standard::Frames), image.start_of(Standard::FrameIndex));
+    let distance = |address: u64, from: u64| {
+        i32::try_from(address.wrapping_sub(from) as i64).map_err(|_| Problem::Limit("a function is more than 2 GiB from .eh_frame_hdr".into()))
+    };
+    let mut entries = Vec::with_capacity(out.remaining() / 8);
+    let mut address = start + frames.cies_size;
+    for span in frames.pieces.iter().flat_map(|piece| &piece.spans) {
+        for fde in live_fdes(&frames.unwind.tables[span.list], span, &image.sections, &image.live) {
+            let function = image.section_address(fde.function) + u64::from(fde.start);
+            entries.push((distance(function, index)?, distance(address, index)?));
+            address += u64::from(fde.record.size);
+        }
+    }
+    entries.sort_by_key(|&(function, _)| function);
+    out.put_bytes(&INDEX_FORMAT);
+    out.put(distance(start, index + 4)?);
+    out.put(entries.len() as u32);
+    entries.into_iter().flat_map(|(function, fde)| [function, fde]).for_each(|word| out.put(word));
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! The sections that the linker makes itself. Each sizes and writes itself in one file.
+//!
+//! A table is sized before any address is known, and hands layout a [`Contribution`]: the sizes of its
+//! pieces, and a function that can write any one of them on its own once the addresses are there.
+
+pub mod dynamic;
+pub mod dynamic_relocations;
+pub mod dynamic_symbols;
+pub mod frames;
+pub mod got;
+pub mod hash_tables;
+pub mod merged;
+pub mod notes;
+pub mod packed_relocations;
+pub mod plt;
+pub mod slots;
+pub mod symbol_table;
+pub mod variables;
+pub mod versions;
+
+use std::ops::Range;
+
+use crate::classify::{Destination, Standard};
+use crate::diagnostic::Result;
+use crate::elf::Cursor;
+use crate::locate::Image;
+
+/// Writes the piece with this number, and fills the buffer exactly.
+pub type WritePiece = fn(&Image, usize, &mut Cursor) -> Result<()>;
+
+/// How many entries of a table make one piece.
+const ENTRIES_PER_PIECE: usize = 4096;
+
+pub struct Contribution {
+    pub destination: Destination,
+    pub alignment: u64,
+    pub entry_size: u64,
+    /// Section flags beyond those that the destination always has.
+    pub flags: u32,
+    /// `sh_link` and `sh_info`.
+    pub link: Option<Standard>,
+    pub info: u32,
+    /// Set if something has to find this contribution inside a larger section.
+    pub anchor: Option<Anchor>,
+    pub first_piece: usize,
+    pub piece_sizes: Vec<u64>,
+    pub write: WritePiece,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Anchor {
+    Pool { set: usize, pool: usize },
+    Commons(Standard),
+    Copies(Standard),
+}
+
+impl Contribution {
+    pub fn new(destination: impl Into<Destination>, alignment: u64, piece_sizes: impl IntoIterator<Item = u64>, write: WritePiece) -> Self {
+        Self {
+            destination: destination.into(),
+            alignment,
+            entry_size: 0,
+            flags: 0,
+            link: None,
+            info: 0,
+            anchor: None,
+            first_piece: 0,
+            piece_sizes: piece_sizes.into_iter().collect(),
+            write,
+        }
+    }
+
+    /// A table of `count` entries of type `T`, whose pieces are those of [`entries_of`].
+    pub fn table<T>(section: Standard, count: usize, write: WritePiece) -> Self {
+        let sizes = (0..count.div_ceil(ENTRIES_PER_PIECE)).map(|piece| (entries_of(piece, count).len() * size_of::<T>()) as u64);
+        Self::new(section, align_of::<T>() as u64, sizes, write).with_entry_size(size_of::<T>())
+    }
+
+    pub fn with_entry_size(self, size: usize) -> Self {
+        Self { entry_size: size as u64, ..self }
+    }
+
+    pub fn linked_to(self, section: Standard, info: usize) -> Self {
+        Self { link: Some(section), info: info as u32, ..self }
+    }
+}
+
+/// The entries in one piece of a table that has `count` in all.
+fn entries_of(piece: usize, count: usize) -> Range<usize> {
+    piece * ENTRIES_PER_PIECE..count.min((piece + 1) * ENTRIES_PER_PIECE)
+}

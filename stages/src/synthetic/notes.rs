@@ -1,0 +1,137 @@
+//! The small sections that describe the output as a whole: its properties, build id, loader and linker.
+
+use std::collections::BTreeMap;
+use std::os::unix::ffi::OsStrExt;
+use std::sync::Arc;
+
+use goblin::elf::note::{NT_GNU_BUILD_ID, NT_GNU_PROPERTY_TYPE_0};
+
+use super::Contribution;
+use crate::classify::{Sections, Standard};
+use crate::context::{Cx, Remarks};
+use crate::diagnostic::{Problem, Result, Severity};
+use crate::elf::{self, Cursor};
+use crate::gather::Gathered;
+use crate::locate::Image;
+use crate::options::{BuildId, Interpreter, Options};
+use crate::resolve::Resolved;
+use crate::target::PropertyRule;
+
+const COMMENT: &str = concat!("Linker: Sluice ", env!("CARGO_PKG_VERSION"));
+/// The size of a note's header together with the owner's name, `GNU`.
+pub const NOTE_HEADER_SIZE: u64 = 16;
+const PROPERTY_SIZE: u64 = 16;
+const MARKED_BRANCHES: u32 = 1;
+const SHADOW_STACK: u32 = 2;
+
+pub struct Notes<'a> {
+    properties: BTreeMap<u32, u32>,
+    interpreter: Option<&'a [u8]>,
+    /// Whether indirect branches may land only on marked instructions, which the PLT has to respect.
+    pub has_marked_branches: bool,
+    pub has_executable_stack: bool,
+}
+
+pub fn combine_notes<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>, sections: Arc<Sections<'a>>, remarks: Remarks) -> Result<Notes<'a>> {
+    let (options, target) = (cx.shared().options, resolved.target);
+    let mut properties = combine_properties(&resolved, &sections);
+    let forced = (u32::from(options.layout.force_ibt) * MARKED_BRANCHES) | (u32::from(options.layout.force_shadow_stack) * SHADOW_STACK);
+    *properties.entry(target.protection_property).or_default() |= forced;
+    let has_marked_branches = options.layout.ibt_plt || properties[&target.protection_property] & MARKED_BRANCHES != 0;
+    properties.retain(|_, value| *value != 0);
+
+    // An object without `.note.GNU-stack` has said nothing, and does not make the stack executable.
+    let wanting = &sections.findings.wanting_executable_stack;
+    if options.layout.executable_stack.is_none() && !options.report.no_warn_executable_stack {
+        for &object in wanting {
+            remarks.send(Problem::ExecutableStack.at(resolved.object(object).file.origin).with_severity(Severity::Warning));
+        }
+    }
+    let interpreter = match &options.dynamic.interpreter {
+        Interpreter::Usual => Some(target.interpreter.as_bytes()),
+        Interpreter::Path(path) => Some(path.as_bytes()),
+        Interpreter::None => None,
+    };
+    Ok(Notes {
+        properties,
+        interpreter: interpreter.filter(|_| resolved.is_dynamic && !cx.is_shared()),
+        has_marked_branches,
+        has_executable_stack: options.layout.executable_stack.unwrap_or(!wanting.is_empty()),
+    })
+}
+
+fn combine_properties(resolved: &Resolved, sections: &Sections) -> BTreeMap<u32, u32> {
+    let mut by_property: BTreeMap<u32, Vec<(_, u32)>> = BTreeMap::new();
+    for &(property, object, value) in &sections.findings.properties {
+        let values = by_property.entry(property).or_default();
+        match values.last_mut() {
+            Some((last, bits)) if *last == object => *bits |= value,
+            _ => values.push((object, value)),
+        }
+    }
+    let combined = by_property.into_iter().filter_map(|(property, values)| {
+        let rule = match property {
+            0xb000_0000..=0xb000_7fff => PropertyRule::All,
+            0xb000_8000..=0xb000_ffff => PropertyRule::Any,
+            _ => (resolved.target.property_rule)(property)?,
+        };
+        // The first object stands for the command line, and has no say.
+        let is_complete = values.len() + 1 == resolved.objects.len();
+        let values = values.into_iter().map(|(_, value)| value);
+        let value = values.reduce(|a, b| if rule == PropertyRule::All { a & b } else { a | b })?;
+        (is_complete || rule == PropertyRule::Any).then_some((property, value))
+    });
+    combined.collect()
+}
+
+impl Notes<'_> {
+    pub fn contribute(&self, options: &Options, gathered: &Gathered, out: &mut Vec<Contribution>) {
+        if let Some(path) = self.interpreter.filter(|_| !gathered.has(Standard::Interpreter)) {
+            out.push(Contribution::new(Standard::Interpreter, 1, [path.len() as u64 + 1], |image, _, out| {
+                out.put_string(image.notes.interpreter.unwrap_or_default());
+                Ok(())
+            }));
+        }
+        if !self.properties.is_empty() {
+            let size = NOTE_HEADER_SIZE + PROPERTY_SIZE * self.properties.len() as u64;
+            out.push(Contribution::new(Standard::Properties, 8, [size], write_properties));
+        }
+        if let Some(style) = &options.build_id {
+            let size = NOTE_HEADER_SIZE + elf::align_up(build_id_size(style) as u64, 4);
+            out.push(Contribution::new(Standard::BuildId, 4, [size], write_blank_build_id));
+        }
+        let comment = Contribution::new(Standard::Comment, 1, [COMMENT.len() as u64 + 1], |_, _, out| {
+            out.put_string(COMMENT.as_bytes());
+            Ok(())
+        });
+        out.push(Contribution { flags: elf::SHF_MERGE | elf::SHF_STRINGS, ..comment.with_entry_size(1) });
+    }
+}
+
+pub fn build_id_size(style: &BuildId) -> usize {
+    match style {
+        BuildId::Fast => 20,
+        BuildId::Cryptographic(size) => *size,
+        BuildId::Random => 16,
+        BuildId::Given(bytes) => bytes.len(),
+    }
+}
+
+fn write_properties(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
+    let properties = &image.notes.properties;
+    write_header(out, NT_GNU_PROPERTY_TYPE_0, properties.len() * PROPERTY_SIZE as usize);
+    properties.iter().flat_map(|(&property, &value)| [property, 4, value, 0]).for_each(|word| out.put(word));
+    Ok(())
+}
+
+/// The id depends on the rest of the file, and is filled in last.
+fn write_blank_build_id(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
+    write_header(out, NT_GNU_BUILD_ID, image.link.options.build_id.as_ref().map_or(0, build_id_size));
+    out.take(out.remaining()).fill(0);
+    Ok(())
+}
+
+fn write_header(out: &mut Cursor, kind: u32, size: usize) {
+    [4, size as u32, kind].into_iter().for_each(|word| out.put(word));
+    out.put_string(b"GNU");
+}

@@ -1,0 +1,56 @@
+//! `.relr.dyn`: the pointers that need the load address added, as addresses followed by bitmaps.
+//!
+//! The table's size depends on the distances between the pointers, and addresses depend on its size. Encoding
+//! each output section on its own breaks the circle, because distances inside one are already final.
+
+use super::{Contribution, entries_of};
+use crate::classify::Standard;
+use crate::layout::Placement;
+
+/// Each bitmap spends its lowest bit on saying that it is one.
+const WORDS_PER_BITMAP: u64 = 63;
+
+#[derive(Default)]
+pub struct PackedRelocations(Vec<Word>);
+
+#[derive(Clone, Copy)]
+enum Word {
+    Address(Placement),
+    Bitmap(u64),
+}
+
+impl PackedRelocations {
+    pub fn new(mut pointers: Vec<Placement>) -> Self {
+        pointers.sort();
+        pointers.dedup();
+        let mut words = Vec::new();
+        let mut rest = &pointers[..];
+        while let Some((&first, later)) = rest.split_first() {
+            words.push(Word::Address(first));
+            rest = later;
+            for base in (0..).map(|bitmap| first.offset() + 8 + bitmap * WORDS_PER_BITMAP * 8) {
+                let is_covered = |pointer: &&Placement| pointer.output() == first.output() && pointer.offset() - base < WORDS_PER_BITMAP * 8;
+                let (covered, later) = rest.split_at(rest.iter().take_while(is_covered).count());
+                if covered.is_empty() {
+                    break;
+                }
+                words.push(Word::Bitmap(covered.iter().fold(1, |bits, pointer| bits | (2 << ((pointer.offset() - base) / 8)))));
+                rest = later;
+            }
+        }
+        Self(words)
+    }
+
+    pub fn contribution(&self) -> Contribution {
+        Contribution::table::<u64>(Standard::PackedRelocations, self.0.len(), |image, piece, out| {
+            let words = &image.layout.packed.0;
+            for word in &words[entries_of(piece, words.len())] {
+                out.put(match *word {
+                    Word::Address(placement) => image.address(placement),
+                    Word::Bitmap(bits) => bits,
+                });
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! Assign slots: gives each symbol the GOT words, PLT entry and copy that its relocations asked for.
+
+use std::sync::Arc;
+
+use super::got::Got;
+use super::notes::Notes;
+use super::plt::Plt;
+use super::variables::Variables;
+use crate::bind::{Binding, Global, Symbols, Traits};
+use crate::classify::Sections;
+use crate::context::Cx;
+use crate::diagnostic::Result;
+use crate::ids::{Map, Referent, SymbolId};
+use crate::mark::Live;
+use crate::relocation::Needs;
+use crate::resolve::Resolved;
+
+pub struct Slots<'a> {
+    /// Globals in the order of their owners, then locals in input order.
+    pub entries: Vec<Entry>,
+    /// By name: one more than the index of its entry.
+    by_name: &'a [u32],
+    by_local: Map<SymbolId, u32>,
+    pub got: Got,
+    pub plt: Plt,
+    pub variables: Variables,
+}
+
+/// A symbol that needs something. Each number means something only if the matching need is set.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub referent: Referent,
+    pub traits: Traits,
+    pub needs: Needs,
+    /// The first of its consecutive words in the GOT.
+    pub first_word: u32,
+    pub plt: u32,
+}
+
+pub fn assign_slots<'a>(
+    cx: &Cx<'_, 'a>,
+    resolved: Arc<Resolved<'a>>,
+    sections: Arc<Sections<'a>>,
+    symbols: Arc<Symbols<'a>>,
+    live: Arc<Live<'a>>,
+    notes: Arc<Notes<'a>>,
+) -> Result<Slots<'a>> {
+    let entry = |referent, traits, needs| Entry { referent, traits, needs, first_word: 0, plt: 0 };
+    let needy = cx.for_each("list needs", symbols.globals.chunks(8), |chunks| {
+        let with_needs = |global: &Global| {
+            let needs = live.needs(global.name) - Needs::NAME;
+            (!needs.is_empty()).then(|| entry(Referent::Global(global.name), global.binding.traits, needs))
+        };
+        chunks.iter().copied().flatten().filter_map(with_needs).collect::<Vec<_>>()
+    });
+    let mut entries = needy.concat();
+    let by_name = cx.arena().zeroed(resolved.names.id_bound());
+    for (number, entry) in (1..).zip(&entries) {
+        if let Referent::Global(name) = entry.referent {
+            by_name[name.index()] = number;
+        }
+    }
+
+    let mut by_local = Map::default();
+    for uses in live.demands.local_needs.chunk_by(|a, b| a.0 == b.0) {
+        let (id, object) = (uses[0].0, resolved.object(uses[0].0.object));
+        let binding = Binding::of_definition(object, &sections, id.index, &resolved.symbol(id));
+        let traits = binding.map_err(|cause| object.file.malformed(cause))?.traits;
+        by_local.insert(id, entries.len() as u32);
+        entries.push(entry(Referent::Local(id), traits, uses.iter().map(|(_, needs)| *needs).collect()));
+    }
+
+    let names_got = symbols.defined(&resolved, b"_GLOBAL_OFFSET_TABLE_").is_some();
+    Ok(Slots {
+        got: Got::new(cx, &mut entries, live.demands.uses_tls_module),
+        plt: Plt::new(&mut entries, notes.has_marked_branches, names_got || live.demands.uses_got_base),
+        variables: Variables::new(cx, &resolved, &symbols, &live, &entries)?,
+        entries,
+        by_name,
+        by_local,
+    })
+}
+
+impl Slots<'_> {
+    #[inline]
+    pub fn entry(&self, referent: Referent) -> Option<&Entry> {
+        let index = match referent {
+            Referent::Global(name) => self.by_name[name.index()].checked_sub(1)?,
+            Referent::Local(symbol) => *self.by_local.get(&symbol)?,
+        };
+        Some(&self.entries[index as usize])
+    }
+}

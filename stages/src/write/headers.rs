@@ -1,0 +1,93 @@
+//! The file header, the program headers, and the section headers with their names.
+
+use crate::classify::Standard;
+use crate::diagnostic::Result;
+use crate::elf::*;
+use crate::layout::{Layout, Output, Source};
+use crate::locate::Image;
+
+/// In place of a count that does not fit the file header, which then moves to the first section header.
+const COUNT_IS_ELSEWHERE: u16 = 0;
+
+pub fn file_headers_size(layout: &Layout) -> u64 {
+    (size_of::<Header>() + layout.segments.len() * size_of::<ProgramHeader>()) as u64
+}
+
+pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
+    let layout = &image.layout;
+    let mut e_ident = [0; 16];
+    let os_abi = if image.symbols.uses_gnu_extensions || image.slots.plt.has_indirect() { ELFOSABI_GNU } else { 0 };
+    e_ident[..8].copy_from_slice(&[ELFMAG, &[ELFCLASS64, ELFDATA2LSB, 1, os_abi]].map(|bytes| *bytes).concat());
+    let narrow = |number: usize, otherwise: u16| if number < SHN_LORESERVE as usize { number as u16 } else { otherwise };
+    out.put(Header {
+        e_ident,
+        e_type: if image.link.is_position_independent() { ET_DYN } else { ET_EXEC },
+        e_machine: image.resolved.target.elf_machine,
+        e_version: 1,
+        e_entry: image.entry,
+        e_phoff: size_of::<Header>() as u64,
+        e_shoff: layout.section_headers_offset,
+        e_flags: 0,
+        e_ehsize: size_of::<Header>() as u16,
+        e_phentsize: size_of::<ProgramHeader>() as u16,
+        e_phnum: layout.segments.len() as u16,
+        e_shentsize: size_of::<SectionHeader>() as u16,
+        e_shnum: narrow(layout.header_count, COUNT_IS_ELSEWHERE),
+        e_shstrndx: narrow(header_index(layout, Standard::SectionNames) as usize, SHN_XINDEX as u16),
+    });
+    layout.segments.iter().for_each(|segment| out.put(segment.header));
+    Ok(())
+}
+
+pub fn write_section_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
+    let layout = &image.layout;
+    let wide = |number: u32| if number < SHN_LORESERVE { 0 } else { number };
+    out.put(SectionHeader {
+        sh_size: wide(layout.header_count as u32).into(),
+        sh_link: wide(header_index(layout, Standard::SectionNames)),
+        ..SectionHeader::default()
+    });
+    let mut sh_name = 1;
+    for output in layout.outputs.iter().filter(|output| output.has_header) {
+        let mut header = SectionHeader {
+            sh_name,
+            sh_type: output.attributes.kind,
+            sh_flags: output.attributes.flags.into(),
+            sh_addr: output.address,
+            sh_offset: output.offset,
+            sh_size: output.size,
+            sh_link: output.link.map_or(0, |section| header_index(layout, section)),
+            sh_info: output.info,
+            sh_addralign: output.alignment,
+            sh_entsize: output.attributes.entry_size,
+        };
+        if output.destination == Standard::PltRelocations.into() {
+            header.sh_flags |= u64::from(SHF_INFO_LINK);
+            header.sh_info = header_index(layout, Standard::GotPlt);
+        }
+        if output.has_flag(SHF_LINK_ORDER) {
+            header.sh_link = described_section(image, output).unwrap_or(0);
+        }
+        out.put(header);
+        sh_name += output.name.len() as u32 + 1;
+    }
+    Ok(())
+}
+
+pub fn write_section_names(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
+    out.put_string(b"");
+    image.layout.outputs.iter().filter(|output| output.has_header).for_each(|output| out.put_string(output.name));
+    Ok(())
+}
+
+fn header_index(layout: &Layout, section: Standard) -> u32 {
+    layout.find(section).filter(|output| output.has_header).map_or(0, |output| output.header_index)
+}
+
+/// For an `SHF_LINK_ORDER` section: the output section that its last input describes.
+fn described_section(image: &Image, output: &Output) -> Option<u32> {
+    let Source::Inputs([.., last]) = output.parts.last()?.source else { return None };
+    let view = image.sections.view(&image.resolved, last.section);
+    let described = image.sections.of(view.object).get(view.header().sh_link as usize)?.destination;
+    Some(image.layout.find(described.standard().map_or(described, |standard| standard.output().into()))?.header_index)
+}

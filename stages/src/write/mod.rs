@@ -1,0 +1,126 @@
+//! Write: produces the file in chunks. A worker copies, relocates and hashes a chunk while it is in the
+//! cache, in a buffer that it reuses, and hands it to the kernel with one call.
+
+pub mod headers;
+mod plan;
+pub mod relocate;
+mod sink;
+
+use std::sync::Arc;
+
+use plan::{Chunk, Piece, Slice, Work};
+use relocate::{Relocator, Window};
+pub use sink::Sink;
+use sluice_graphs::Sender;
+
+use crate::classify::Flags;
+use crate::context::Cx;
+use crate::diagnostic::{Errors, Result, all};
+use crate::elf::Cursor;
+use crate::gather::Member;
+use crate::locate::Image;
+use crate::options::BuildId;
+use crate::target::{Target, with_target};
+
+/// The hash of one chunk, on its way to the build id.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Digest {
+    pub offset: u64,
+    pub hash: [u8; 32],
+}
+
+pub fn write<'a>(cx: &Cx<'_, 'a>, image: Arc<Image<'_, 'a>>, digests: Sender<Digest>) -> Result<Sink> {
+    let sink = Sink::create(cx.store, cx.options.output_path(), image.layout.file_size())?;
+    let write_all = |chunks: &[Chunk]| {
+        all(cx.for_each_with("write", chunks, Vec::new, |buffer: &mut Vec<u8>, chunk| {
+            cx.describe(|| chunk.describe());
+            if buffer.len() < chunk.size {
+                *buffer = vec![0; chunk.size.max(chunks.iter().map(|chunk| chunk.size).filter(|&size| size <= 2 * plan::CHUNK_SIZE as usize).max().unwrap_or(0))];
+            }
+            let bytes = &mut buffer[..chunk.size];
+            with_target!(image.resolved.target.machine, T => fill::<T>(&image, chunk, bytes))?;
+            if let Some(hash) = digest(cx.options.build_id.as_ref(), bytes) {
+                digests.send(Digest { offset: chunk.offset, hash });
+            }
+            sink.write_at(bytes, chunk.offset)
+        }))
+    };
+    // Slicing a huge section supposes that its relocations are in order, which nothing guarantees.
+    let chunks = plan::plan(&image, true)?;
+    match write_all(&chunks) {
+        Err(_) if chunks.iter().any(Chunk::has_slices) => write_all(&plan::plan(&image, false)?),
+        written => written,
+    }?;
+    Ok(sink)
+}
+
+fn digest(style: Option<&BuildId>, bytes: &[u8]) -> Option<[u8; 32]> {
+    match style? {
+        BuildId::Fast => {
+            let mut hash = [0; 32];
+            hash[..16].copy_from_slice(&twox_hash::XxHash3_128::oneshot(bytes).to_le_bytes());
+            Some(hash)
+        }
+        BuildId::Cryptographic(_) => Some(blake3::hash(bytes).into()),
+        BuildId::Random | BuildId::Given(_) => None,
+    }
+}
+
+/// Sets every byte of the buffer, which still holds the worker's previous chunk.
+fn fill<T: Target>(image: &Image, chunk: &Chunk, buffer: &mut [u8]) -> Result<()> {
+    let mut end = 0;
+    let pieces = chunk.pieces.iter().map(|piece| {
+        let start = (piece.offset - chunk.offset) as usize;
+        buffer[end..start].fill(piece.fill);
+        end = start + piece.size as usize;
+        let bytes = &mut buffer[start..end];
+        match &piece.work {
+            Work::Inputs(members) => write_members::<T>(image, piece, members, bytes),
+            Work::Slice(slice) => write_slice::<T>(image, piece, slice, bytes),
+            Work::Generated(write, number) => {
+                let mut out = Cursor::new(bytes);
+                write(image, *number, &mut out)?;
+                assert_eq!(out.remaining(), 0, "a table left some of its room unused");
+                Ok(())
+            }
+        }
+    });
+    all(pieces).map(drop)
+}
+
+fn write_members<T: Target>(image: &Image, piece: &Piece, members: &[Member], bytes: &mut [u8]) -> Result<()> {
+    let mut errors = Errors::default();
+    let mut end = 0;
+    for member in members {
+        let start = (member.start(piece.address + end as u64) - piece.address) as usize;
+        if start > end {
+            bytes[end..start].fill(piece.fill);
+        }
+        end = start + member.size as usize;
+        let (view, bytes) = (image.sections.view(&image.resolved, member.section), &mut bytes[start..end]);
+        copy(bytes, view.contents()?);
+        if view.section.relocations != 0 {
+            let window = Window { bytes, input_offset: 0, address: piece.address + start as u64 };
+            if let Err(more) = Relocator::new(image, member.section).apply::<T>(view.relocations()?, window) {
+                errors.0.extend(more.0);
+            }
+        }
+        if view.section.flags.contains(Flags::REVERSED) {
+            bytes.as_chunks_mut::<8>().0.reverse();
+        }
+    }
+    errors.into_result()
+}
+
+fn write_slice<T: Target>(image: &Image, piece: &Piece, slice: &Slice, bytes: &mut [u8]) -> Result<()> {
+    let contents = image.sections.view(&image.resolved, slice.section).contents()?;
+    copy(bytes, contents.get(slice.start as usize..).map_or(&[], |rest| &rest[..rest.len().min(bytes.len())]));
+    let window = Window { bytes, input_offset: slice.start, address: piece.address };
+    Relocator::new(image, slice.section).apply::<T>(slice.relocations, window)
+}
+
+/// A section that takes no room in its file is all zeros.
+#[inline]
+fn copy(bytes: &mut [u8], contents: &[u8]) {
+    if contents.is_empty() { bytes.fill(0) } else { bytes.copy_from_slice(contents) }
+}

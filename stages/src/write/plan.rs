@@ -1,0 +1,126 @@
+//! Cuts the file into chunks. The cuts depend only on the layout, so the build id does too.
+
+use super::headers;
+use crate::classify::Flags;
+use crate::diagnostic::{Result, text};
+use crate::elf::{self, Rela, Table};
+use crate::gather::Member;
+use crate::ids::SectionId;
+use crate::layout::Source;
+use crate::locate::Image;
+use crate::synthetic::WritePiece;
+
+pub const CHUNK_SIZE: u64 = 256 << 10;
+/// A larger gap is left as a hole in the file.
+const LARGEST_FILLED_GAP: u64 = 64 << 10;
+/// A rewritten instruction sequence reaches less far than this from its relocation.
+const CODE_MARGIN: u64 = 32;
+
+pub struct Chunk<'a> {
+    pub offset: u64,
+    pub size: usize,
+    pub pieces: Vec<Piece<'a>>,
+}
+
+pub struct Piece<'a> {
+    pub offset: u64,
+    pub size: u64,
+    pub address: u64,
+    /// What the gaps before it and inside it hold.
+    pub fill: u8,
+    pub work: Work<'a>,
+    name: &'a [u8],
+}
+
+pub enum Work<'a> {
+    Inputs(&'a [Member]),
+    Slice(Slice<'a>),
+    Generated(WritePiece, usize),
+}
+
+/// A part of a huge input section, with the relocations that fall in it.
+pub struct Slice<'a> {
+    pub section: SectionId,
+    pub start: u64,
+    pub relocations: Table<'a, Rela>,
+}
+
+pub fn plan<'a>(image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<Chunk<'a>>> {
+    let layout = &image.layout;
+    let mut chunks = Vec::new();
+    let table = |offset, size, write| Piece { offset, size, address: 0, fill: 0, work: Work::Generated(write, 0), name: b"headers" };
+    add(&mut chunks, table(0, headers::file_headers_size(layout), headers::write_file_headers as WritePiece));
+    for output in layout.outputs.iter().filter(|output| output.is_in_file()) {
+        // Execution runs through the gaps in `.init` and `.fini`.
+        let fill = if output.has_flag(elf::SHF_EXECINSTR) { image.resolved.target.code_fill } else { 0 };
+        for part in output.parts.iter().filter(|part| part.size > 0) {
+            let piece = |start: u64, size, work| {
+                let (offset, address) = (output.offset + part.offset + start, output.address + part.offset + start);
+                Piece { offset, size, address, fill, work, name: output.name }
+            };
+            match part.source {
+                Source::Inputs([member]) if may_slice && member.size > 2 * CHUNK_SIZE && !image.sections.get(member.section).flags.contains(Flags::REVERSED) => {
+                    slice(image, member, fill != 0, |slice, size| add(&mut chunks, piece(slice.start, size, Work::Slice(slice))))?;
+                }
+                Source::Inputs(members) => add(&mut chunks, piece(0, part.size, Work::Inputs(members))),
+                Source::Generated(write, number) => add(&mut chunks, piece(0, part.size, Work::Generated(write, number))),
+            }
+        }
+    }
+    let offset = layout.section_headers_offset;
+    add(&mut chunks, table(offset, layout.file_size() - offset, headers::write_section_headers));
+    Ok(chunks)
+}
+
+fn add<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>) {
+    let end = chunks.last().map_or(0, |chunk| chunk.offset + chunk.size as u64);
+    let is_adjacent = piece.offset - end <= LARGEST_FILLED_GAP;
+    let piece_end = piece.offset + piece.size;
+    match chunks.last_mut() {
+        Some(chunk) if is_adjacent && (chunk.size as u64) < CHUNK_SIZE && piece_end - chunk.offset <= 2 * CHUNK_SIZE => {
+            chunk.size = (piece_end - chunk.offset) as usize;
+            chunk.pieces.push(piece);
+        }
+        _ => {
+            let offset = if is_adjacent { end } else { piece.offset };
+            chunks.push(Chunk { offset, size: (piece_end - offset) as usize, pieces: vec![piece] });
+        }
+    }
+}
+
+fn slice<'a>(image: &Image<'_, 'a>, member: &Member, is_code: bool, mut found: impl FnMut(Slice<'a>, u64)) -> Result<()> {
+    let view = image.sections.view(&image.resolved, member.section);
+    let (mut rest, mut start) = (view.relocations()?, 0);
+    
+    while start < member.size {
+        let mut end = start + CHUNK_SIZE;
+        let mut count = rest.partition_point(|entry| entry.get().r_offset < end);
+        // Move the cut on until no field, and no instruction that may be rewritten, lies across it.
+        let (before, after) = if is_code { (CODE_MARGIN, CODE_MARGIN) } else { (8, 0) };
+        loop {
+            end = end.max(count.checked_sub(1).map_or(0, |last| rest[last].get().r_offset.saturating_add(before)));
+            let next = rest.get(count).map(|entry| entry.get().r_offset);
+            match next {
+                Some(next) if !is_code && count > 0 && next > rest[count - 1].get().r_offset && next > start => break end = end.min(next),
+                Some(next) if next < end.saturating_add(after) => count += 1,
+                _ => break,
+            }
+        }
+        if end >= member.size {
+            (end, count) = (member.size, rest.len());
+        }
+        found(Slice { section: member.section, start, relocations: &rest[..count] }, end - start);
+        (rest, start) = (&rest[count..], end);
+    }
+    Ok(())
+}
+
+impl Chunk<'_> {
+    pub fn has_slices(&self) -> bool {
+        self.pieces.iter().any(|piece| matches!(piece.work, Work::Slice(_)))
+    }
+
+    pub fn describe(&self) -> String {
+        format!("{} {:#x}..{:#x}", text(self.pieces[0].name), self.offset, self.offset + self.size as u64)
+    }
+}
