@@ -12,17 +12,14 @@
 //!
 //! let linked = sluice::link(&options, &Settings::default());
 //! assert!(!linked.succeeded);
-//! assert!(linked.diagnostics[0].severity == Severity::Error);
+//! assert_eq!(linked.diagnostics[0].severity, Severity::Error);
 //! ```
 
 pub mod cli;
-mod stand_in;
-
-use stand_in as stages;
 
 pub use sluice_graphs::{Record, Schedule, Settings};
 pub use sluice_stages::options::{self, Options};
-pub use stages::{Diagnostic, Linked, Place, Problem, Severity, Store};
+pub use sluice_stages::{Diagnostic, Linked, Place, Problem, Severity, Store};
 
 /// Links, and frees everything that the link used.
 pub fn link(options: &Options, settings: &Settings) -> Linked {
@@ -32,5 +29,5 @@ pub fn link(options: &Options, settings: &Settings) -> Linked {
 /// Like [`link`], but the mapped inputs and the memory of the link stay in `store`, so that the
 /// caller chooses when to pay for freeing them.
 pub fn link_in(store: &Store, options: &Options, settings: &Settings) -> Linked {
-    stages::link(options, store, settings)
+    sluice_stages::link(options, store, settings)
 }

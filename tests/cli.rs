@@ -216,3 +216,165 @@ fn run_gets_past_the_lld_that_rustc_bundles() {
         assert!(sandbox.sluice(&line).failure().contains("sluice: error: unknown option"));
     }
 }
+
+const HELLO: &str = "#include <stdio.h>\nint main(void) { puts(\"hello\"); }\n";
+const START: &str =
+    ".globl _start\n_start: mov $60, %eax\nmov $42, %edi\nsyscall\n.section .text.unused,\"ax\"\nret\n";
+
+impl Sandbox {
+    /// Makes `NAME.o`.
+    fn assemble(&self, name: &str, source: &str) {
+        self.write(&format!("{name}.s"), source);
+        run(&mut self.command("as", &format!("--noexecstack {name}.s -o {name}.o"))).success();
+    }
+
+    /// Checks that Sluice linked `program` and that it greets.
+    #[track_caller]
+    fn check_hello(&self, program: &str) {
+        let comment = run(&mut self.command("readelf", &format!("-p .comment {program}"))).success();
+        assert!(comment.to_lowercase().contains("sluice"), "{program}: {comment}");
+        assert_eq!(run(&mut self.command(self.path(program), "")).success(), "hello\n");
+    }
+}
+
+#[test]
+fn compilers_can_be_pointed_at_sluice() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hello.c", HELLO);
+    sandbox.write("hello.rs", "fn main() { println!(\"hello\") }");
+    let folder = format!("-B{}", sandbox.ld_dir().display());
+    for (compiler, line) in [
+        ("gcc", format!("{folder} hello.c")),
+        ("clang", format!("--ld-path={SLUICE} hello.c")),
+        ("rustc", format!("-Clinker-features=-lld -Clink-arg={folder} hello.rs")),
+    ] {
+        run(&mut sandbox.command(compiler, &format!("{line} -o by-{compiler}"))).success();
+        sandbox.check_hello(&format!("by-{compiler}"));
+    }
+}
+
+#[test]
+fn run_reaches_the_compilers_under_make() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hello.c", HELLO);
+    sandbox.write(
+        "Makefile",
+        "all:\n\
+         \tgcc hello.c -o gcc\n\
+         \tgcc -fuse-ld=gold hello.c -o gcc-gold\n\
+         \tclang -Werror -c hello.c\n\
+         \tclang -Werror hello.o -o clang\n\
+         \tclang -fuse-ld=lld hello.o -o clang-lld\n",
+    );
+    let made = sandbox.sluice("--run make");
+    assert_eq!((made.status, made.err.as_str()), (Some(0), ""));
+    for program in ["gcc", "gcc-gold", "clang", "clang-lld"] {
+        sandbox.check_hello(program);
+    }
+}
+
+#[test]
+fn run_reaches_cargo_and_keeps_the_users_flags() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Cargo.toml", "[package]\nname = 'hello'\nedition = '2024'\n[workspace]\n");
+    sandbox.write("src/main.rs", "#[cfg(kept)] fn main() { println!(\"hello\") }");
+    sandbox.write(".cargo/config.toml", "build.rustflags = ['--cfg=kept']\n");
+    sandbox.sluice("--run cargo build --offline --target-dir gcc").success();
+    sandbox.check_hello("gcc/debug/hello");
+
+    let mut through_clang = sandbox.command(SLUICE, "--run cargo build --offline --target-dir clang");
+    run(through_clang.env("RUSTFLAGS", "--cfg=kept -Clinker=clang")).success();
+    sandbox.check_hello("clang/debug/hello");
+}
+
+#[test]
+fn a_link_is_silent_unless_asked() {
+    let sandbox = Sandbox::new();
+    sandbox.assemble("start", START);
+    sandbox.write("line", "\u{feff}-o 'my program'\r\nstart.o\r\n");
+    let quiet = sandbox.sluice("@line");
+    assert_eq!((quiet.status, quiet.out + &quiet.err), (Some(0), String::new()));
+    assert_eq!(run(&mut sandbox.command(sandbox.path("my program"), "")).status, Some(42));
+
+    assert!(sandbox.sluice("-v start.o").success().starts_with("sluice v"));
+    assert!(sandbox.path("a.out").exists());
+    let notes = sandbox.sluice("--gc-sections --print-gc-sections start.o").err;
+    assert!(
+        notes.starts_with("sluice: ") && notes.contains(".text.unused") && !notes.contains("error"),
+        "{notes}"
+    );
+}
+
+#[test]
+fn a_diagnostic_has_its_place_in_text_and_json() {
+    let sandbox = Sandbox::new();
+    sandbox.assemble("start", ".globl _start\n_start: call absent\n");
+    let text = sandbox.sluice("start.o").failure();
+    assert!(text.starts_with("sluice: error: start.o:(.text+0x1): ") && text.contains("absent"), "{text}");
+
+    let json: serde_json::Value =
+        sandbox.sluice("--diagnostics-format=json start.o").failure().parse().unwrap();
+    assert_eq!((&json["severity"], &json["code"]), (&"error".into(), &"undefined-symbol".into()));
+    assert_eq!((&json["place"]["file"], &json["place"]["offset"]), (&"start.o".into(), &1.into()));
+}
+
+#[test]
+fn a_warning_can_be_fatal_or_silenced() {
+    let sandbox = Sandbox::new();
+    sandbox.assemble("start", ".globl _start\n_start: call absent\n");
+    let link = |options| sandbox.sluice(&format!("--warn-unresolved-symbols start.o {options}"));
+    let warned = link("");
+    assert!(warned.status == Some(0) && warned.err.starts_with("sluice: warning: "), "{}", warned.err);
+    link("--fatal-warnings").failure();
+    let silenced = link("--fatal-warnings -w");
+    assert_eq!((silenced.status, silenced.err.as_str()), (Some(0), ""));
+}
+
+#[test]
+fn the_status_is_true_when_a_helper_frees_a_large_link() {
+    let sandbox = Sandbox::new();
+    sandbox.assemble("start", START);
+    sandbox.assemble("large", ".data\n.fill 20 << 20, 1, 7\n");
+    let link = |line| run(sandbox.command(SLUICE, line).env("SLUICE_LOG", "sluice::command=info"));
+    // The second link has an old output to free.
+    for (line, status, helper) in [
+        ("start.o large.o", 0, true),
+        ("start.o large.o", 0, true),
+        ("start.o large.o start.o", 1, true),
+        ("start.o large.o --no-fork", 0, false),
+        ("start.o", 0, false),
+    ] {
+        let linked = link(line);
+        assert_eq!(linked.status, Some(status), "{line}: {}", linked.err);
+        assert!(linked.err.contains(&format!("helper={helper}")), "{line}: {}", linked.err);
+        assert_eq!(run(&mut sandbox.command(sandbox.path("a.out"), "")).status, Some(42));
+    }
+}
+
+#[test]
+fn the_library_makes_the_same_bytes_as_the_command() {
+    let sandbox = Sandbox::new();
+    sandbox.assemble("start", START);
+    sandbox.sluice("start.o --threads=3 --schedule=random:1").success();
+
+    let line = [sandbox.path("start.o"), "-o".into(), sandbox.path("by-library")];
+    let sluice::cli::Request::Link(options) = sluice::cli::parse(line).unwrap().request else { panic!() };
+    assert!(sluice::link(&options, &sluice::Settings::default()).succeeded);
+    assert_eq!(fs::read(sandbox.path("a.out")).unwrap(), fs::read(sandbox.path("by-library")).unwrap());
+}
+
+#[test]
+fn a_link_is_recorded_even_if_it_fails() {
+    let sandbox = Sandbox::new();
+    sandbox.assemble("start", START);
+    for (name, inputs, status) in [("good", "start.o", 0), ("bad", "start.o missing.o", 1)] {
+        let linked =
+            sandbox.sluice(&format!("{inputs} -o {name} --dump-dag --time-trace={name}.json --stats"));
+        assert_eq!(linked.status, Some(status), "{}", linked.err);
+        let read = |extension| fs::read_to_string(sandbox.path(name).with_extension(extension)).unwrap();
+        assert!(read("dot").starts_with("digraph"));
+        assert!(read("json").parse::<serde_json::Value>().unwrap()["traceEvents"].is_array());
+        assert!(linked.err.contains("open"), "{}", linked.err);
+    }
+    assert!(sandbox.sluice("start.o --dump-dag=no/such.dot").failure().contains("cannot write no/such.dot"));
+}
