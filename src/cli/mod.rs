@@ -75,6 +75,8 @@ pub struct DriverOptions {
     pub threads: Option<NonZeroUsize>,
     pub schedule: Schedule,
     pub dump_dag: Option<PathBuf>,
+    /// Whether the path in `dump_dag` is our choice, which the user has to be told.
+    pub print_dag_path: bool,
     pub time_trace: Option<PathBuf>,
     pub stats: bool,
     pub no_fork: bool,

@@ -237,7 +237,8 @@ impl State {
 
         link.report.fatal_warnings &= !self.driver.no_warnings;
         let output = link.output.as_deref().unwrap_or(Path::new("a.out"));
-        name_after(output, "dot", &mut self.driver.dump_dag);
+        self.driver.print_dag_path = self.driver.dump_dag.as_deref() == Some(Path::new(""));
+        name_after(output, "html", &mut self.driver.dump_dag);
         name_after(output, "time-trace", &mut self.driver.time_trace);
         Ok(Request::Link(link))
     }

@@ -199,7 +199,8 @@ fn arguments_need_not_be_utf8() {
 #[test]
 fn records_without_a_name_go_beside_the_output() {
     let driver = invocation("--dump-dag --time-trace -o out/x.so a.o").driver;
-    assert_eq!(driver.dump_dag, Some("out/x.so.dot".into()));
+    assert_eq!(driver.dump_dag, Some("out/x.so.html".into()));
+    assert!(driver.print_dag_path && !invocation("--dump-dag=x.svg a.o").driver.print_dag_path);
     assert_eq!(driver.time_trace, Some("out/x.so.time-trace".into()));
     assert!(error("--dump-dag=graph.png").starts_with("--dump-dag=graph.png: "));
 }

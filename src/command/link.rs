@@ -1,6 +1,7 @@
 //! Runs a link, reports on it and exits.
 
 use std::num::NonZeroUsize;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use sluice::cli::DriverOptions;
@@ -9,13 +10,15 @@ use sluice_graphs::render;
 
 use super::exit::{exit, exit_leaving_helper};
 use super::report::{self, Reporter};
-use super::{Failure, log};
+use super::{Failure, log, print};
 
 /// Below this, a helper process costs more than the teardown that it would take over.
 const WORTH_A_HELPER: u64 = 16 << 20;
 
 /// Never returns, so that nothing is ever dropped.
 pub(super) fn link(options: &Options, driver: &DriverOptions) -> ! {
+    // While no file is open, so that none is mistaken for a descriptor that make has closed.
+    let tokens = sluice_graphs::jobserver_from_env();
     let reporter = Reporter::new(driver);
     if let Err(failure) = log::install() {
         reporter.failure(&failure);
@@ -25,7 +28,7 @@ pub(super) fn link(options: &Options, driver: &DriverOptions) -> ! {
         workers: driver.threads.map(NonZeroUsize::get),
         schedule: driver.schedule.clone(),
         record: driver.dump_dag.is_some() || driver.time_trace.is_some() || driver.stats,
-        ..Settings::default()
+        tokens,
     };
     tracing::debug!(?options, ?settings, "linking");
 
@@ -49,6 +52,9 @@ fn write_records(record: &Record, driver: &DriverOptions) -> Result<(), Failure>
     }
     if let Some(path) = &driver.dump_dag {
         render::write_file(record, path).map_err(|cause| unwritable(path, cause))?;
+        if driver.print_dag_path {
+            print(&[path.as_os_str().as_bytes(), b"\n"].concat())?;
+        }
     }
     if let Some(path) = &driver.time_trace {
         std::fs::write(path, render::trace(record)).map_err(|cause| unwritable(path, cause))?;
