@@ -55,7 +55,8 @@ impl Batches {
 
     /// Pairs each batch with its part of `array`, which has an element for every item of every list.
     pub fn with<'s, T>(&'s self, mut array: &'s mut [T]) -> impl Iterator<Item = (&'s [Span], &'s mut [T])> {
-        self.iter().map(move |spans| (spans, cut(&mut array, spans.iter().map(|span| span.items.len()).sum())))
+        self.iter()
+            .map(move |spans| (spans, cut(&mut array, spans.iter().map(|span| span.items.len()).sum())))
     }
 }
 
@@ -76,8 +77,11 @@ mod tests {
         let covered: Vec<_> = (batches.iter().flatten())
             .flat_map(|span| span.items.clone().map(|item| (span.list, item)))
             .collect();
-        let expected: Vec<_> =
-            counts.iter().enumerate().flat_map(|(list, &count)| (0..count).map(move |item| (list, item))).collect();
+        let expected: Vec<_> = counts
+            .iter()
+            .enumerate()
+            .flat_map(|(list, &count)| (0..count).map(move |item| (list, item)))
+            .collect();
         assert_eq!(covered, expected);
         assert!(batches.iter().all(|spans| spans.iter().map(|span| span.items.len()).sum::<usize>() < 300));
     }

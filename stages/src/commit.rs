@@ -10,7 +10,13 @@ use crate::options::BuildId;
 use crate::synthetic::notes::{NOTE_HEADER_SIZE, build_id_size};
 use crate::write::{Digest, Sink};
 
-pub fn commit(cx: &Cx, sink: Sink, image: Arc<Image>, digests: Vec<Digest>, remarks: Arc<Vec<Diagnostic>>) -> Result<()> {
+pub fn commit(
+    cx: &Cx,
+    sink: Sink,
+    image: Arc<Image>,
+    digests: Vec<Digest>,
+    remarks: Arc<Vec<Diagnostic>>,
+) -> Result<()> {
     if cx.options.report.fatal_warnings && remarks.iter().any(|remark| remark.severity == Severity::Warning) {
         return Err(Problem::Conflict("warnings are treated as errors (--fatal-warnings)".into()).into());
     }

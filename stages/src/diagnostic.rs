@@ -135,7 +135,7 @@ impl fmt::Display for Place {
 
 /// Why a phase failed: its errors, in input order.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Errors(pub Vec<Diagnostic>);
+pub struct Errors(pub Vec<Diagnostic>);
 
 pub(crate) type Result<T, E = Errors> = std::result::Result<T, E>;
 

@@ -84,7 +84,8 @@ impl Member {
 impl Attributes {
     /// Flags that describe the contents only if every input has them.
     const UNANIMOUS: u32 = elf::SHF_MERGE | elf::SHF_STRINGS | elf::SHF_X86_64_LARGE;
-    const INHERITED: u32 = elf::SHF_ALLOC | elf::SHF_WRITE | elf::SHF_EXECINSTR | elf::SHF_TLS | elf::SHF_LINK_ORDER;
+    const INHERITED: u32 =
+        elf::SHF_ALLOC | elf::SHF_WRITE | elf::SHF_EXECINSTR | elf::SHF_TLS | elf::SHF_LINK_ORDER;
 
     #[inline]
     fn of(header: &SectionHeader) -> Self {
@@ -104,7 +105,12 @@ impl Attributes {
     }
 }
 
-pub fn gather<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>, sections: Arc<Sections<'a>>, live: Arc<Live<'a>>) -> Result<Gathered<'a>> {
+pub fn gather<'a>(
+    cx: &Cx<'_, 'a>,
+    resolved: Arc<Resolved<'a>>,
+    sections: Arc<Sections<'a>>,
+    live: Arc<Live<'a>>,
+) -> Result<Gathered<'a>> {
     let new_builder = || Builder::new(cx.arena());
     let chunks = cx.for_each_with("gather", sections.batches.iter(), new_builder, |builder, spans| {
         cx.describe(|| resolved.describe(spans[0].list));
@@ -120,9 +126,13 @@ pub fn gather<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>, sections: Arc<Se
         let view = |member: &Member| sections.view(&resolved, member.section);
         let is_link_ordered = runs.iter().any(|run| run.attributes.flags & elf::SHF_LINK_ORDER != 0);
         match destination.standard() {
-            Some(Standard::InitArray | Standard::FiniArray) => sort(cx.arena(), runs, |member| priority(view(member)), view)?,
+            Some(Standard::InitArray | Standard::FiniArray) => {
+                sort(cx.arena(), runs, |member| priority(view(member)), view)?
+            }
             Some(Standard::TextSorted) => sort(cx.arena(), runs, |member| view(member).name(), view)?,
-            None if is_link_ordered => sort(cx.arena(), runs, |member| link_order(&sections, view(member)), view)?,
+            None if is_link_ordered => {
+                sort(cx.arena(), runs, |member| link_order(&sections, view(member)), view)?
+            }
             _ => {}
         }
     }
@@ -155,7 +165,9 @@ fn priority<'a>(view: View<'_, 'a>) -> (u64, &'a [u8]) {
     let name = view.name();
     let suffix = name.rsplit(|&byte| byte == b'.').next().and_then(|suffix| std::str::from_utf8(suffix).ok());
     match suffix.and_then(|suffix| suffix.parse::<u32>().ok()).map(u64::from) {
-        Some(number) if view.section.flags.contains(Flags::REVERSED) => (65535u64.saturating_sub(number), name),
+        Some(number) if view.section.flags.contains(Flags::REVERSED) => {
+            (65535u64.saturating_sub(number), name)
+        }
         Some(number) => (number, name),
         None => (UNNUMBERED, b""),
     }
@@ -164,7 +176,8 @@ fn priority<'a>(view: View<'_, 'a>) -> (u64, &'a [u8]) {
 /// An `SHF_LINK_ORDER` section goes where the section that it describes does.
 fn link_order(sections: &Sections, view: View) -> Option<(u64, SectionId)> {
     let header = view.header();
-    let described = (header.sh_flags & u64::from(elf::SHF_LINK_ORDER) != 0 && header.sh_link != 0).then(|| view.object.section(header.sh_link))?;
+    let described = (header.sh_flags & u64::from(elf::SHF_LINK_ORDER) != 0 && header.sh_link != 0)
+        .then(|| view.object.section(header.sh_link))?;
     Some((sections.rank(sections.get(described).destination), described))
 }
 
@@ -188,7 +201,13 @@ impl<'a> Builder<'a> {
         Self { arena, open: Vec::new(), touched: Vec::new(), closed: Vec::new() }
     }
 
-    fn add_span(&mut self, resolved: &Resolved<'a>, sections: &Sections<'a>, live: &Live, span: &Span) -> Result<()> {
+    fn add_span(
+        &mut self,
+        resolved: &Resolved<'a>,
+        sections: &Sections<'a>,
+        live: &Live,
+        span: &Span,
+    ) -> Result<()> {
         let object = &resolved.objects[span.list];
         for (index, section) in (span.items.start as u32..).zip(&sections.of(object)[span.items.clone()]) {
             let id = object.section(index);
@@ -203,13 +222,16 @@ impl<'a> Builder<'a> {
     fn add(&mut self, view: View<'_, 'a>) -> Result<()> {
         let (header, destination) = (view.header(), view.section.destination);
         view.contents()?;
-        if header.sh_size > elf::MAX_SIZE || (view.section.flags.contains(Flags::REVERSED) && header.sh_size % 8 != 0) {
+        if header.sh_size > elf::MAX_SIZE
+            || (view.section.flags.contains(Flags::REVERSED) && header.sh_size % 8 != 0)
+        {
             return Err(view.object.file.malformed(Malformed("a section's size is out of range")));
         }
         if self.open.len() <= destination.index() {
             self.open.resize(destination.index() + 1, OpenRun::default());
         }
-        let member = Member { section: view.id, alignment_log2: view.section.alignment_log2, size: header.sh_size };
+        let member =
+            Member { section: view.id, alignment_log2: view.section.alignment_log2, size: header.sh_size };
         let Extent { lead, rest, .. } = self.open[destination.index()].extent;
         if member.start(lead + rest) + member.size > RUN_SIZE {
             self.close(destination);
@@ -229,7 +251,8 @@ impl<'a> Builder<'a> {
         let run = &mut self.open[destination.index()];
         if let Some(attributes) = run.attributes.take() {
             let extent = std::mem::take(&mut run.extent);
-            self.closed.push((destination, Run { members: self.arena.copy(&run.members), extent, attributes }));
+            self.closed
+                .push((destination, Run { members: self.arena.copy(&run.members), extent, attributes }));
             run.members.clear();
         }
     }
@@ -257,7 +280,8 @@ mod tests {
             let (start, mut extent) = (random(300), Extent::default());
             let mut end = start;
             for _ in 0..random(8) {
-                let member = Member { section: SectionId(0), alignment_log2: random(8) as u8, size: random(100) };
+                let member =
+                    Member { section: SectionId(0), alignment_log2: random(8) as u8, size: random(100) };
                 extent.push(&member);
                 end = member.start(end) + member.size;
             }

@@ -37,7 +37,12 @@ impl Options {
 
     /// What the output calls itself in its version definitions.
     pub(crate) fn module_name(&self) -> &[u8] {
-        self.dynamic.soname.as_deref().or(self.output_path().file_name()).unwrap_or_default().as_encoded_bytes()
+        self.dynamic
+            .soname
+            .as_deref()
+            .or(self.output_path().file_name())
+            .unwrap_or_default()
+            .as_encoded_bytes()
     }
 }
 

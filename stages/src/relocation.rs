@@ -107,19 +107,26 @@ impl Rules {
             Formula::Absolute if is_preemptible => self.point_to_preemptible(field, traits, is_writable),
             Formula::Relative | Formula::FromGot if is_preemptible => self.bring_into_executable(traits),
 
-            Formula::Absolute if !self.is_position_independent || traits.contains(Traits::ABSOLUTE) => Action::Compute,
+            Formula::Absolute if !self.is_position_independent || traits.contains(Traits::ABSOLUTE) => {
+                Action::Compute
+            }
             Formula::Absolute if field == Field::Word => Action::AddLoadAddress,
             Formula::Absolute => Action::Refuse(Refusal::NotPositionIndependent),
             Formula::Relative | Formula::FromGot | Formula::Call | Formula::CallFromGot => {
                 // A use of an undefined weak symbol is guarded, so it does not matter what it comes to.
-                if self.is_position_independent && traits & (Traits::ABSOLUTE | Traits::UNDEFINED) == Traits::ABSOLUTE {
+                if self.is_position_independent
+                    && traits & (Traits::ABSOLUTE | Traits::UNDEFINED) == Traits::ABSOLUTE
+                {
                     Action::Refuse(Refusal::AbsoluteTarget)
                 } else {
                     Action::Compute
                 }
             }
 
-            Formula::RelaxableSlot if !traits.intersects(Traits::PREEMPTIBLE | Traits::ABSOLUTE | Traits::FAR) && can_bypass_got() => {
+            Formula::RelaxableSlot
+                if !traits.intersects(Traits::PREEMPTIBLE | Traits::ABSOLUTE | Traits::FAR)
+                    && can_bypass_got() =>
+            {
                 Action::BypassGot
             }
             Formula::Slot | Formula::RelaxableSlot | Formula::SlotFromGot => Action::ComputeWith(Needs::GOT),
@@ -160,13 +167,17 @@ impl Rules {
         match formula {
             Formula::TlsLocal if self.is_shared => Action::Compute,
             Formula::TlsLocal => Action::RewriteTls(TlsModel::LocalExec),
-            _ if !traits.intersects(Traits::THREAD_LOCAL | Traits::UNDEFINED) => Action::Refuse(Refusal::NotThreadLocal),
+            _ if !traits.intersects(Traits::THREAD_LOCAL | Traits::UNDEFINED) => {
+                Action::Refuse(Refusal::NotThreadLocal)
+            }
             Formula::TlsGeneral | Formula::TlsDescriptor | Formula::TlsDescriptorCall if !self.is_shared => {
                 Action::RewriteTls(cheapest)
             }
             Formula::TlsGeneral => Action::ComputeWith(Needs::TLS_GENERAL),
             Formula::TlsDescriptor => Action::ComputeWith(Needs::TLS_DESCRIPTOR),
-            Formula::TlsInitial if !self.is_shared && !is_preemptible && can_bypass_got() => Action::RewriteTls(cheapest),
+            Formula::TlsInitial if !self.is_shared && !is_preemptible && can_bypass_got() => {
+                Action::RewriteTls(cheapest)
+            }
             Formula::TlsInitial => Action::ComputeWith(Needs::TLS_INITIAL),
             Formula::TlsThreadOffset if self.is_shared => Action::Refuse(Refusal::NotPositionIndependent),
             Formula::TlsThreadOffset | Formula::TlsModuleOffset if traits.contains(Traits::IMPORTED) => {
@@ -217,9 +228,15 @@ impl Fault {
         let problem = match self {
             Self::UnknownType => Problem::UnknownRelocation(entry.kind()),
             Self::Malformed(cause) => Problem::Malformed(cause.0),
-            Self::Misfit(Misfit::OutsideSection) => Problem::Malformed("a relocation lies outside its section"),
-            Self::Misfit(Misfit::Overflow { value, min, max }) => Problem::RelocationOverflow { relocation, symbol, value, min, max },
-            Self::Refused(refusal) => Problem::BadRelocation { relocation, symbol, reason: refusal.reason(link).into() },
+            Self::Misfit(Misfit::OutsideSection) => {
+                Problem::Malformed("a relocation lies outside its section")
+            }
+            Self::Misfit(Misfit::Overflow { value, min, max }) => {
+                Problem::RelocationOverflow { relocation, symbol, value, min, max }
+            }
+            Self::Refused(refusal) => {
+                Problem::BadRelocation { relocation, symbol, reason: refusal.reason(link).into() }
+            }
         };
         problem.at(section.place(Some(entry.r_offset)))
     }
@@ -228,7 +245,9 @@ impl Fault {
 impl Refusal {
     fn reason(self, link: &Link) -> &'static str {
         match self {
-            Self::NotPositionIndependent if link.is_shared() => "cannot be used in a shared library; recompile with -fPIC",
+            Self::NotPositionIndependent if link.is_shared() => {
+                "cannot be used in a shared library; recompile with -fPIC"
+            }
             Self::NotPositionIndependent => {
                 "cannot be used in a position-independent executable; recompile with -fPIC or -fPIE, or link with -no-pie"
             }
@@ -240,7 +259,9 @@ impl Refusal {
             Self::NotLoaded => "cannot be used in a section that is not loaded",
             Self::Discarded => "refers to a discarded section",
             Self::UnknownSequence => "is not in a TLS code sequence of the ABI, so it cannot be rewritten",
-            Self::TextRelocation => "needs a text relocation in a read-only section; recompile with -fPIC, or link with -z notext",
+            Self::TextRelocation => {
+                "needs a text relocation in a read-only section; recompile with -fPIC, or link with -z notext"
+            }
         }
     }
 }

@@ -69,14 +69,22 @@ struct Scratch {
     handlers: Vec<(SectionId, u32)>,
 }
 
-pub fn split_unwind_tables<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>, sections: Arc<Sections<'a>>) -> Result<Unwind<'a>> {
+pub fn split_unwind_tables<'a>(
+    cx: &Cx<'_, 'a>,
+    resolved: Arc<Resolved<'a>>,
+    sections: Arc<Sections<'a>>,
+) -> Result<Unwind<'a>> {
     let view = |index: usize| sections.view(&resolved, sections.findings.unwind[index].0);
-    let batches = Batches::whole(sections.findings.unwind.iter().map(|(_, size)| *size as usize + 512), BYTES_PER_CHUNK);
+    let batches = Batches::whole(
+        sections.findings.unwind.iter().map(|(_, size)| *size as usize + 512),
+        BYTES_PER_CHUNK,
+    );
     let has_handlers = AtomicBitSet::new(resolved.section_count);
     let tables = cx.for_each_with("split records", batches.iter(), Scratch::default, |scratch, spans| {
         cx.describe(|| view(spans[0].list).place(None).to_string());
         all(spans.iter().map(|span| {
-            let table = with_target!(resolved.target.machine, T => split::<T>(cx.arena(), view(span.list), scratch))?;
+            let table =
+                with_target!(resolved.target.machine, T => split::<T>(cx.arena(), view(span.list), scratch))?;
             table.handlers.iter().for_each(|(function, _)| _ = has_handlers.insert(function.index()));
             Ok(table)
         }))
@@ -84,7 +92,11 @@ pub fn split_unwind_tables<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>, sec
     Ok(Unwind { tables: all(tables)?.into_iter().flatten().collect(), has_handlers })
 }
 
-fn split<'a, T: Target>(arena: &'a Arena, view: View<'_, 'a>, scratch: &mut Scratch) -> Result<FrameTable<'a>> {
+fn split<'a, T: Target>(
+    arena: &'a Arena,
+    view: View<'_, 'a>,
+    scratch: &mut Scratch,
+) -> Result<FrameTable<'a>> {
     let (data, mut relocations) = (view.contents()?, view.relocations()?);
     if !relocations.is_sorted_by_key(|relocation| relocation.get().r_offset) {
         let sorted = arena.copy(relocations);
@@ -119,17 +131,24 @@ impl Scratch {
             let bytes = elf::slice(data, offset, 4 + length).ok_or(CUT_SHORT)?;
             let (start, first) = (offset as u32, next_relocation);
             offset += 4 + length;
-            next_relocation += relocations[first..].iter().take_while(|entry| entry.get().r_offset < offset).count();
+            next_relocation +=
+                relocations[first..].iter().take_while(|entry| entry.get().r_offset < offset).count();
             // A record of no length ends the table. The output gets one of its own.
             if length == 0 {
                 continue;
             }
             let size = bytes.len() as u32;
-            let record = Record { offset: start, size, first_relocation: first as u32, end_relocation: next_relocation as u32 };
+            let record = Record {
+                offset: start,
+                size,
+                first_relocation: first as u32,
+                end_relocation: next_relocation as u32,
+            };
             match elf::read::<u32>(bytes, 4).ok_or(CUT_SHORT)? {
                 0 => self.cies.push(record),
                 distance => {
-                    let cie = self.cies.binary_search_by_key(&(start + 4).wrapping_sub(distance), |cie| cie.offset);
+                    let cie =
+                        self.cies.binary_search_by_key(&(start + 4).wrapping_sub(distance), |cie| cie.offset);
                     let cie = cie.map_err(|_| Malformed("an FDE in .eh_frame has no CIE"))?;
                     self.add_fde::<T>(view, record, cie, bytes, &relocations[record.relocations()])?;
                 }
@@ -138,7 +157,14 @@ impl Scratch {
         Ok(())
     }
 
-    fn add_fde<T: Target>(&mut self, view: View, record: Record, cie: usize, bytes: &[u8], relocations: Table<Rela>) -> Parsed<()> {
+    fn add_fde<T: Target>(
+        &mut self,
+        view: View,
+        record: Record,
+        cie: usize,
+        bytes: &[u8],
+        relocations: Table<Rela>,
+    ) -> Parsed<()> {
         // `ld -r` leaves FDEs behind whose function it has discarded.
         let Some(first) = relocations.first().map(elf::Unaligned::get) else { return Ok(()) };
         if first.r_offset != u64::from(record.offset + FUNCTION_FIELD) {
@@ -150,8 +176,13 @@ impl Scratch {
         // An FDE that covers no bytes can share its address with a real one, and hide it from the search.
         let width = T::howto(first.kind()).map_or(0, |howto| howto.field.size());
         let length_field = u64::from(FUNCTION_FIELD) + width;
-        let is_relocated = relocations.get(1).is_some_and(|next| next.get().r_offset == u64::from(record.offset) + length_field);
-        if !is_relocated && elf::slice(bytes, length_field, width).is_some_and(|length| width > 0 && length.iter().all(|&byte| byte == 0)) {
+        let is_relocated = relocations
+            .get(1)
+            .is_some_and(|next| next.get().r_offset == u64::from(record.offset) + length_field);
+        if !is_relocated
+            && elf::slice(bytes, length_field, width)
+                .is_some_and(|length| width > 0 && length.iter().all(|&byte| byte == 0))
+        {
             return Ok(());
         }
 
@@ -191,13 +222,18 @@ impl<'a> Unwind<'a> {
     }
 
     /// The relocations by which a section's unwind records refer to other things, with their `.eh_frame`.
-    pub fn handlers(&self, object: ObjectId, function: SectionId) -> impl Iterator<Item = (SectionId, Table<'a, Rela>)> {
+    pub fn handlers(
+        &self,
+        object: ObjectId,
+        function: SectionId,
+    ) -> impl Iterator<Item = (SectionId, Table<'a, Rela>)> {
         let tables = &self.tables[self.tables.partition_point(|table| table.object < object)..];
         tables.iter().take_while(move |table| table.object == object).flat_map(move |table| {
             let handlers = &table.handlers[table.handlers.partition_point(|(other, _)| *other < function)..];
             handlers.iter().take_while(move |(other, _)| *other == function).flat_map(|&(_, index)| {
                 let fde = &table.fdes[index as usize];
-                let lists = [&table.relocations(&fde.record)[1..], table.relocations(&table.cies[fde.cie as usize])];
+                let lists =
+                    [&table.relocations(&fde.record)[1..], table.relocations(&table.cies[fde.cie as usize])];
                 lists.map(|relocations| (table.section, relocations))
             })
         })

@@ -61,7 +61,8 @@ pub fn collect<'a>(
         let mut commons = Vec::new();
         for span in spans {
             let object = &resolved.objects[span.list];
-            bids.place(object, sections.of(object), span, &mut commons).map_err(|cause| object.file.malformed(cause))?;
+            bids.place(object, sections.of(object), span, &mut commons)
+                .map_err(|cause| object.file.malformed(cause))?;
         }
         Ok(commons)
     });
@@ -74,10 +75,17 @@ pub fn is_discarded(home: Home, sections: &[Section]) -> bool {
 }
 
 impl Bids<'_> {
-    fn place(&self, object: &Object, sections: &[Section], span: &Span, commons: &mut Vec<(NameId, SymbolId)>) -> Parsed<()> {
+    fn place(
+        &self,
+        object: &Object,
+        sections: &[Section],
+        span: &Span,
+        commons: &mut Vec<(NameId, SymbolId)>,
+    ) -> Parsed<()> {
         let first = (object.file.first_global + span.items.start) as u32;
         let reference = if object.id == ObjectId(0) { Class::Request } else { Class::Reference };
-        let symbols = object.mentions[span.items.clone()].iter().zip(&object.file.globals()[span.items.clone()]);
+        let symbols =
+            object.mentions[span.items.clone()].iter().zip(&object.file.globals()[span.items.clone()]);
         for (index, (mention, symbol)) in (first..).zip(symbols) {
             let (name, id) = (mention.name(), SymbolId { object: object.id, index });
             // A definition in a group that lost is a reference to the copy that won.
@@ -103,7 +111,10 @@ impl Bids<'_> {
             }
         }
         if span.items.start == 0 {
-            object.versioned.iter().for_each(|symbol| self.remark(object.mentions[symbol.global].name(), Remark::VERSIONED));
+            object
+                .versioned
+                .iter()
+                .for_each(|symbol| self.remark(object.mentions[symbol.global].name(), Remark::VERSIONED));
         }
         Ok(())
     }
@@ -139,7 +150,8 @@ impl Bid {
     #[inline]
     pub fn class(self) -> Class {
         use Class::*;
-        [Absent, Request, Reference, Weak, Common, Strong, Strong, Strong][(self.0 >> Self::CLASS_SHIFT) as usize]
+        [Absent, Request, Reference, Weak, Common, Strong, Strong, Strong]
+            [(self.0 >> Self::CLASS_SHIFT) as usize]
     }
 
     #[inline]

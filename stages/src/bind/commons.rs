@@ -24,7 +24,9 @@ pub struct Commons {
 impl Commons {
     pub fn merge(resolved: &Resolved, bids: &Bids, tentative: Vec<(NameId, SymbolId)>) -> Result<Self> {
         let mut commons = Self::default();
-        for (name, id) in tentative.into_iter().filter(|(name, _)| bids.winner(*name).class() == Class::Common) {
+        for (name, id) in
+            tentative.into_iter().filter(|(name, _)| bids.winner(*name).class() == Class::Common)
+        {
             let symbol = resolved.symbol(id);
             // The value of a common symbol is its alignment.
             let (mut size, alignment) = (symbol.st_size, symbol.st_value.max(1));
@@ -40,7 +42,9 @@ impl Commons {
                 }
                 // The library will use our variable in place of its own.
                 let theirs = resolved.imported_symbol(import);
-                if elf::st_type(theirs.st_info) == elf::STT_OBJECT && elf::st_bind(theirs.st_info) != elf::STB_WEAK {
+                if elf::st_type(theirs.st_info) == elf::STT_OBJECT
+                    && elf::st_bind(theirs.st_info) != elf::STB_WEAK
+                {
                     size = size.max(theirs.st_size.min(elf::MAX_SIZE));
                 }
             }

@@ -11,8 +11,8 @@ mod scope;
 mod traits;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use bids::{Bid, Bids, Class, Remark};
 pub use commons::Common;
@@ -85,7 +85,12 @@ impl Nodes {
 
 impl Binding {
     #[inline]
-    pub fn of_definition(object: &Object, sections: &Sections, index: u32, symbol: &Sym) -> elf::Parsed<Self> {
+    pub fn of_definition(
+        object: &Object,
+        sections: &Sections,
+        index: u32,
+        symbol: &Sym,
+    ) -> elf::Parsed<Self> {
         let home = object.file.home(index, symbol)?;
         let node = if let Home::Section(index) = home { object.section(index).0 } else { Nodes::NONE };
         Ok(Self { node, traits: Traits::of_definition(symbol, home, sections.of(object)) })
@@ -107,14 +112,18 @@ impl Symbols<'_> {
     /// The name, if some linked object or the linker defines it.
     pub fn defined(&self, resolved: &Resolved, name: &[u8]) -> Option<NameId> {
         let name = resolved.find(name)?;
-        (self.is_mentioned(name) && !self.binding(name).traits.intersects(Traits::UNDEFINED | Traits::IMPORTED)).then_some(name)
+        (self.is_mentioned(name)
+            && !self.binding(name).traits.intersects(Traits::UNDEFINED | Traits::IMPORTED))
+        .then_some(name)
     }
 
     pub fn size_of(&self, resolved: &Resolved, name: NameId) -> u64 {
         let Binding { node, traits } = self.binding(name);
         match resolved.import(name) {
             Some(import) if traits.contains(Traits::IMPORTED) => resolved.imported_symbol(import).st_size,
-            _ if traits.contains(Traits::COMMON) => self.commons[(node - self.nodes.first_common) as usize].size,
+            _ if traits.contains(Traits::COMMON) => {
+                self.commons[(node - self.nodes.first_common) as usize].size
+            }
             _ => resolved.symbol(self.bids.winner(name).symbol()).st_size,
         }
     }
@@ -154,7 +163,16 @@ pub fn bind<'a>(
     };
     let scopes = Scopes::new(link, resolved, &bids)?;
 
-    let binder = Binder { link, resolved, sections, bids: &bids, commons: &commons, scopes: &scopes, symbols: &symbols, uses_gnu_extensions: AtomicBool::new(false) };
+    let binder = Binder {
+        link,
+        resolved,
+        sections,
+        bids: &bids,
+        commons: &commons,
+        scopes: &scopes,
+        symbols: &symbols,
+        uses_gnu_extensions: AtomicBool::new(false),
+    };
     let globals = cx.for_each_with("settle", batches.iter(), Vec::new, |globals, spans| {
         cx.describe(|| resolved.describe(spans[0].list));
         globals.clear();
@@ -191,7 +209,8 @@ impl Binder<'_, '_> {
             let (name, symbol) = (mention.name(), SymbolId { object: object.id, index });
             let winner = self.bids.winner(name);
             if winner.symbol() == symbol {
-                let global = self.bind_one(object, name, winner).map_err(|cause| object.file.malformed(cause))?;
+                let global =
+                    self.bind_one(object, name, winner).map_err(|cause| object.file.malformed(cause))?;
                 self.symbols.set_binding(name, global.binding);
                 globals.push(global);
             } else if mention.usage() == Use::Definition {
@@ -205,10 +224,13 @@ impl Binder<'_, '_> {
     fn bind_one(&self, object: &Object, name: NameId, winner: Bid) -> elf::Parsed<Global> {
         let (owner, remarks) = (winner.symbol(), self.bids.remarks(name));
         let symbol = object.file.symbols[owner.index as usize].get();
-        let import = || self.resolved.import(name).filter(|_| !remarks.intersects(Remark::HIDDEN | Remark::PROTECTED));
+        let import =
+            || self.resolved.import(name).filter(|_| !remarks.intersects(Remark::HIDDEN | Remark::PROTECTED));
         let mut binding = match winner.class() {
             _ if remarks.contains(Remark::PROVIDED) => self.symbols.provided[&name].binding,
-            Class::Strong | Class::Weak => Binding::of_definition(object, self.sections, owner.index, &symbol)?,
+            Class::Strong | Class::Weak => {
+                Binding::of_definition(object, self.sections, owner.index, &symbol)?
+            }
             Class::Common if let Some(binding) = self.commons.binding(name, self.symbols.nodes) => binding,
             _ => {
                 let mut traits = match import() {
@@ -217,10 +239,17 @@ impl Binder<'_, '_> {
                 };
                 traits.set(Traits::WEAKLY_REFERENCED, !remarks.contains(Remark::STRONG_REFERENCE));
                 traits.set(Traits::VERSIONED, remarks.contains(Remark::VERSIONED));
-                return Ok(Global { name, owner, binding: Binding { node: Nodes::NONE, traits }, version: 0 });
+                return Ok(Global {
+                    name,
+                    owner,
+                    binding: Binding { node: Nodes::NONE, traits },
+                    version: 0,
+                });
             }
         };
-        if elf::st_type(symbol.st_info) == elf::STT_GNU_IFUNC || elf::st_bind(symbol.st_info) == elf::STB_GNU_UNIQUE {
+        if elf::st_type(symbol.st_info) == elf::STT_GNU_IFUNC
+            || elf::st_bind(symbol.st_info) == elf::STB_GNU_UNIQUE
+        {
             self.uses_gnu_extensions.store(true, Relaxed);
         }
         let version = self.scopes.decide(self.resolved, object, name, &symbol, remarks, &mut binding.traits);
@@ -249,17 +278,26 @@ impl Binder<'_, '_> {
         let is_allowed = may_be_external && options.symbols.allow_undefined.unwrap_or(self.link.is_shared());
         let has_loader = self.resolved.is_dynamic && options.dynamic.interpreter != Interpreter::None;
         let is_dynamic = may_be_external
-            && (self.link.is_shared() || (has_loader && (!is_weak || options.dynamic.dynamic_undefined_weak != Some(false))));
+            && (self.link.is_shared()
+                || (has_loader && (!is_weak || options.dynamic.dynamic_undefined_weak != Some(false))));
         let mut traits = Traits::UNDEFINED | if is_dynamic { Traits::PREEMPTIBLE } else { Traits::ABSOLUTE };
         traits.set(Traits::MISSING, !is_weak && !is_allowed);
         traits.set(Traits::THREAD_LOCAL, elf::st_type(symbol.st_info) == elf::STT_TLS);
         traits
     }
 
-    fn duplicate(&self, object: &Object, name: NameId, loser: SymbolId, winner: SymbolId) -> Option<Diagnostic> {
+    fn duplicate(
+        &self,
+        object: &Object,
+        name: NameId,
+        loser: SymbolId,
+        winner: SymbolId,
+    ) -> Option<Diagnostic> {
         let ours = self.resolved.symbol(loser);
         let home = object.file.home(loser.index, &ours).ok()?;
-        if bids::is_discarded(home, self.sections.of(object)) || self.link.options.symbols.allow_multiple_definition {
+        if bids::is_discarded(home, self.sections.of(object))
+            || self.link.options.symbols.allow_multiple_definition
+        {
             return None;
         }
         // `.symver foo, foo@@V` leaves two symbols for one definition, and headers repeat absolute ones.
@@ -284,10 +322,14 @@ fn check_required(link: &Link, resolved: &Resolved, symbols: &Symbols, remarks: 
         let id = resolved.find(name).expect("the command line's object mentions it");
         if symbols.binding(id).traits.contains(Traits::UNDEFINED) {
             let origin = resolved.object(ObjectId(0)).file.origin;
-            errors.0.push(resolved.undefined_symbol(link, id).at(origin).with_note("required by --require-defined"));
+            errors.0.push(
+                resolved.undefined_symbol(link, id).at(origin).with_note("required by --require-defined"),
+            );
         }
     }
-    for &(library, name) in resolved.unmet_library_needs.iter().filter(|(_, name)| !symbols.provided.contains_key(name)) {
+    for &(library, name) in
+        resolved.unmet_library_needs.iter().filter(|(_, name)| !symbols.provided.contains_key(name))
+    {
         let diagnostic = resolved.undefined_symbol(link, name).at(resolved.libraries[library.index()].path);
         if link.options.symbols.warn_unresolved {
             remarks.send(diagnostic.with_severity(Severity::Warning));

@@ -29,16 +29,27 @@ pub enum Provided {
     Assignment(usize),
 }
 
-pub fn find(link: &Link, resolved: &Resolved, sections: &Sections, bids: &Bids, nodes: Nodes) -> Result<Map<NameId, Provision>> {
+pub fn find<'a>(
+    link: &Link,
+    resolved: &Resolved<'a>,
+    sections: &Sections,
+    bids: &Bids<'a>,
+    nodes: Nodes,
+) -> Result<Map<NameId, Provision>> {
     let mut finder = Finder { resolved, bids, found: Map::default() };
     for (name, value, remark) in standard_symbols(link, resolved) {
         let kind = if value == Provided::TlsModuleBase { Traits::THREAD_LOCAL } else { Traits::empty() };
         finder.offer(name.as_bytes(), value, Binding { node: Nodes::NONE, traits: kind }, remark);
     }
     let mut offered = Set::default();
-    for &(destination, _) in sections.findings.enumerable.iter().filter(|(destination, _)| offered.insert(*destination)) {
-        let node = if link.options.layout.start_stop_gc { Nodes::NONE } else { nodes.enumeration(destination) };
-        for (prefix, value) in [("__start_", Provided::Start(destination)), ("__stop_", Provided::End(destination))] {
+    for &(destination, _) in
+        sections.findings.enumerable.iter().filter(|(destination, _)| offered.insert(*destination))
+    {
+        let node =
+            if link.options.layout.start_stop_gc { Nodes::NONE } else { nodes.enumeration(destination) };
+        for (prefix, value) in
+            [("__start_", Provided::Start(destination)), ("__stop_", Provided::End(destination))]
+        {
             let name = [prefix.as_bytes(), sections.output_name(destination)].concat();
             finder.offer(&name, value, Binding { node, traits: Traits::empty() }, Remark::PROTECTED);
         }
@@ -70,7 +81,8 @@ fn standard_symbols(link: &Link, resolved: &Resolved) -> Vec<(&'static str, Prov
         symbols.push(("__executable_start", Provided::FileHeader, visible));
         symbols.push(("__tdata_start", start(Standard::ThreadData), hidden));
         // A static program applies its own IRELATIVE relocations. With a dynamic section, that is done for it.
-        let first = if resolved.is_dynamic { end(Standard::PltRelocations) } else { start(Standard::PltRelocations) };
+        let first =
+            if resolved.is_dynamic { end(Standard::PltRelocations) } else { start(Standard::PltRelocations) };
         symbols.push(("__rela_iplt_start", first, hidden));
         symbols.push(("__rela_iplt_end", end(Standard::PltRelocations), hidden));
     }
@@ -137,7 +149,9 @@ impl Finder<'_, '_> {
         let assignments = &self.resolved.directives.assignments;
         for _ in 0..=assignments.len() {
             let base = match self.found.get(&name) {
-                Some(Provision { value: Provided::Assignment(index), .. }) => assignments[*index].value.base_symbol(),
+                Some(Provision { value: Provided::Assignment(index), .. }) => {
+                    assignments[*index].value.base_symbol()
+                }
                 Some(provision) => return Ok(provision.binding),
                 None if self.bids.winner(name).class() == Class::Common => {
                     return Ok(Binding { node: Nodes::NONE, traits: Traits::empty() });
@@ -145,8 +159,13 @@ impl Finder<'_, '_> {
                 None => {
                     let owner = self.bids.winner(name).symbol();
                     let object = self.resolved.object(owner.object);
-                    return Binding::of_definition(object, sections, owner.index, &self.resolved.symbol(owner))
-                        .map_err(|cause| object.file.malformed(cause));
+                    return Binding::of_definition(
+                        object,
+                        sections,
+                        owner.index,
+                        &self.resolved.symbol(owner),
+                    )
+                    .map_err(|cause| object.file.malformed(cause));
                 }
             };
             match base.and_then(|base| self.resolved.find(base)) {
@@ -154,6 +173,7 @@ impl Finder<'_, '_> {
                 None => return Ok(Binding { node: Nodes::NONE, traits: Traits::ABSOLUTE }),
             }
         }
-        Err(Problem::Conflict(format!("{} is defined in terms of itself", text(self.resolved.name(name)))).into())
+        Err(Problem::Conflict(format!("{} is defined in terms of itself", text(self.resolved.name(name))))
+            .into())
     }
 }

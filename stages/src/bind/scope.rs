@@ -59,7 +59,8 @@ impl<'a> Scopes<'a> {
             scopes.default_version = scopes.add_version(options.module_name(), &[])?;
         }
         for node in &directives.versions {
-            let version = node.name.as_ref().map(|name| scopes.add_version(name, &node.parents)).transpose()?;
+            let version =
+                node.name.as_ref().map(|name| scopes.add_version(name, &node.parents)).transpose()?;
             scopes.node_versions.push(version.unwrap_or(scopes.default_version));
         }
         resolved.objects.iter().try_for_each(|object| scopes.read_symver(link, resolved, bids, object))?;
@@ -75,7 +76,13 @@ impl<'a> Scopes<'a> {
         Ok(index as u16)
     }
 
-    fn read_symver(&mut self, link: &Link, resolved: &Resolved, bids: &Bids, object: &Object<'a>) -> Result<()> {
+    fn read_symver(
+        &mut self,
+        link: &Link,
+        resolved: &Resolved,
+        bids: &Bids,
+        object: &Object<'a>,
+    ) -> Result<()> {
         for symbol in object.versioned {
             let mention = object.mentions[symbol.global];
             let winner = bids.winner(mention.name());
@@ -92,8 +99,13 @@ impl<'a> Scopes<'a> {
                     return Err(Problem::UndefinedVersion { symbol, version }.at(object.file.origin).into());
                 }
             };
-            let node = resolved.directives.versions.iter().position(|node| node.name.as_deref() == Some(symbol.version));
-            let scope = self.script.as_ref().zip(node).and_then(|(script, node)| script.find_in(node, symbol.base));
+            let node = resolved
+                .directives
+                .versions
+                .iter()
+                .position(|node| node.name.as_deref() == Some(symbol.version));
+            let scope =
+                self.script.as_ref().zip(node).and_then(|(script, node)| script.find_in(node, symbol.base));
             let is_local = matches!(scope, Some(Scope::Local)) && !self.options.symbols.export_all;
             let hidden_bit = if symbol.is_default { 0 } else { VERSYM_HIDDEN };
             self.explicit.insert(mention.name(), (!is_local).then_some(version | hidden_bit));
@@ -116,7 +128,8 @@ impl<'a> Scopes<'a> {
         traits: &mut Traits,
     ) -> u16 {
         traits.set(Traits::VERSIONED, remarks.contains(Remark::VERSIONED));
-        let is_hidden = remarks.contains(Remark::HIDDEN) || (self.is_excluded(object) && !traits.contains(Traits::PROVIDED));
+        let is_hidden = remarks.contains(Remark::HIDDEN)
+            || (self.is_excluded(object) && !traits.contains(Traits::PROVIDED));
         let Some(version) = (if is_hidden { None } else { self.version(resolved, name, remarks) }) else {
             *traits |= Traits::LOCALIZED;
             return elf::VER_NDX_LOCAL;
@@ -125,11 +138,17 @@ impl<'a> Scopes<'a> {
 
         let is_shared = self.options.kind == OutputKind::Shared;
         let is_listed = || !self.listed.is_empty() && self.listed.matches(resolved.name(name));
-        let is_wanted = is_shared || self.options.symbols.export_all || resolved.is_known_to_libraries(name) || is_listed();
+        let is_wanted = is_shared
+            || self.options.symbols.export_all
+            || resolved.is_known_to_libraries(name)
+            || is_listed();
         if is_wanted && resolved.is_dynamic && !traits.contains(Traits::DISCARDED) {
             *traits |= Traits::EXPORTED;
             // The loader searches the executable first, so only a library's definition can be replaced.
-            if is_shared && !traits.contains(Traits::PROTECTED) && (!self.binds_to_itself(symbol) || is_listed()) {
+            if is_shared
+                && !traits.contains(Traits::PROTECTED)
+                && (!self.binds_to_itself(symbol) || is_listed())
+            {
                 *traits = (*traits | Traits::PREEMPTIBLE) - Traits::INDIRECT;
             }
         }
@@ -149,13 +168,15 @@ impl<'a> Scopes<'a> {
             None => Some(self.default_version),
             Some(Scope::Local) => None,
             // `.symver foo, foo@V` leaves `foo` defined too. It must not become a second `foo` in `V`.
-            Some(Scope::Global(node)) => Some(self.node_versions[node])
-                .filter(|&version| self.superseded.is_empty() || !self.superseded.contains(&(resolved.name(name), version))),
+            Some(Scope::Global(node)) => Some(self.node_versions[node]).filter(|&version| {
+                self.superseded.is_empty() || !self.superseded.contains(&(resolved.name(name), version))
+            }),
         }
     }
 
     fn binds_to_itself(&self, symbol: &Sym) -> bool {
-        let is_data = matches!(elf::st_type(symbol.st_info), elf::STT_OBJECT | elf::STT_COMMON | elf::STT_TLS);
+        let is_data =
+            matches!(elf::st_type(symbol.st_info), elf::STT_OBJECT | elf::STT_COMMON | elf::STT_TLS);
         let binding = elf::st_bind(symbol.st_info);
         binding != elf::STB_GNU_UNIQUE
             && match self.symbolic {
@@ -174,20 +195,27 @@ impl<'a> Scopes<'a> {
             let origin = object.file.origin;
             let archive = origin.path.file_name().unwrap_or_default().as_bytes();
             let excluded = excluded.as_bytes();
-            origin.member.is_some() && (excluded == b"ALL" || excluded == archive || Some(excluded) == archive.strip_suffix(b".a"))
+            origin.member.is_some()
+                && (excluded == b"ALL"
+                    || excluded == archive
+                    || Some(excluded) == archive.strip_suffix(b".a"))
         })
     }
 
     /// `--no-undefined-version`.
     pub fn check_named_symbols(&self, link: &Link, resolved: &Resolved, symbols: &Symbols) -> Result<()> {
         let mut errors = Errors::default();
-        for node in resolved.directives.versions.iter().filter(|_| self.options.symbols.no_undefined_version) {
+        for node in resolved.directives.versions.iter().filter(|_| self.options.symbols.no_undefined_version)
+        {
             let version = node.name.as_deref().unwrap_or(b"global");
             for pattern in node.globals.iter().filter(|pattern| pattern.literal && !pattern.cxx) {
                 let explicit = [&pattern.text[..], b"@", version].concat();
-                if symbols.defined(resolved, &pattern.text).or(symbols.defined(resolved, &explicit)).is_none() {
+                if symbols.defined(resolved, &pattern.text).or(symbols.defined(resolved, &explicit)).is_none()
+                {
                     let problem = Diagnostic::from(Problem::UndefinedSymbol(link.display(&pattern.text)));
-                    errors.0.push(problem.with_note(format!("the version script lists it under {}", text(version))));
+                    errors.0.push(
+                        problem.with_note(format!("the version script lists it under {}", text(version))),
+                    );
                 }
             }
         }

@@ -115,9 +115,12 @@ impl Standard {
     /// Under `-ffunction-sections` names are long, and only their first few bytes matter.
     #[inline]
     pub fn for_input(name: &[u8]) -> Option<Self> {
-        let is = |whole: &str| name.strip_prefix(whole.as_bytes()).is_some_and(|rest| rest.first() == Some(&0));
+        let is =
+            |whole: &str| name.strip_prefix(whole.as_bytes()).is_some_and(|rest| rest.first() == Some(&0));
         let starts = |prefix: &str| name.starts_with(prefix.as_bytes());
-        let family = |stem: &str| name.strip_prefix(stem.as_bytes()).is_some_and(|rest| matches!(rest, [0 | b'.', ..]));
+        let family = |stem: &str| {
+            name.strip_prefix(stem.as_bytes()).is_some_and(|rest| matches!(rest, [0 | b'.', ..]))
+        };
         Some(match name.get(1)? {
             b't' if family(".text") => match name.get(6) {
                 Some(b'u') if family(".text.unlikely") => Self::TextUnlikely,

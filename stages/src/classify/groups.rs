@@ -53,26 +53,32 @@ pub fn survey<'a>(cx: &Cx<'_, 'a>, resolved: &Resolved<'a>, batches: &Batches) -
         Ok(&*arena.copy(groups))
     }))?;
 
-    let settled = cx.for_each("discard groups", groups.into_iter().filter(|groups| !groups.is_empty()), |groups| {
-        let mut survey = Survey { relocations, rings: Vec::new(), twins: Vec::new() };
-        for group in groups {
-            let object = resolved.object(group.object);
-            let winner = group.claim.map_or(group.section, |claim| SectionId(!claim.load(Relaxed)));
-            let settled = match winner == group.section {
-                true if cx.options.gc_sections => survey.tie_together(object, group),
-                true => Ok(()),
-                false => survey.discard(resolved, object, group, winner),
-            };
-            settled.map_err(|cause| object.file.malformed(cause))?;
-        }
-        Ok((survey.rings, survey.twins))
-    });
+    let settled =
+        cx.for_each("discard groups", groups.into_iter().filter(|groups| !groups.is_empty()), |groups| {
+            let mut survey = Survey { relocations, rings: Vec::new(), twins: Vec::new() };
+            for group in groups {
+                let object = resolved.object(group.object);
+                let winner = group.claim.map_or(group.section, |claim| SectionId(!claim.load(Relaxed)));
+                let settled = match winner == group.section {
+                    true if cx.options.gc_sections => survey.tie_together(object, group),
+                    true => Ok(()),
+                    false => survey.discard(resolved, object, group, winner),
+                };
+                settled.map_err(|cause| object.file.malformed(cause))?;
+            }
+            Ok((survey.rings, survey.twins))
+        });
     let (rings, twins): (Vec<_>, Vec<_>) = all(settled)?.into_iter().unzip();
     Ok(Survey { relocations, rings: rings.concat(), twins: twins.concat() })
 }
 
 impl<'a> Claims<'_, 'a> {
-    fn read_headers(&self, span: &Span, relocations: &[AtomicU32], groups: &mut Vec<Group<'a>>) -> Result<()> {
+    fn read_headers(
+        &self,
+        span: &Span,
+        relocations: &[AtomicU32],
+        groups: &mut Vec<Group<'a>>,
+    ) -> Result<()> {
         let object = &self.resolved.objects[span.list];
         let headers = object.file.elf.headers;
         let relocations = &relocations[object.first_section as usize..][..headers.len()];
@@ -81,10 +87,16 @@ impl<'a> Claims<'_, 'a> {
             match header.sh_type {
                 elf::SHT_RELA => match relocations.get(header.sh_info as usize) {
                     Some(target) if target.load(Relaxed) == 0 => target.store(index, Relaxed),
-                    _ => return Err(object.file.malformed(Malformed("a relocation section has no target of its own"))),
+                    _ => {
+                        return Err(object
+                            .file
+                            .malformed(Malformed("a relocation section has no target of its own")));
+                    }
                 },
                 elf::SHT_GROUP => {
-                    groups.push(self.claim(object, index, &header).map_err(|cause| object.file.malformed(cause))?);
+                    groups.push(
+                        self.claim(object, index, &header).map_err(|cause| object.file.malformed(cause))?,
+                    );
                 }
                 // An excluded section is dropped with its relocations, whatever their format.
                 elf::SHT_REL | elf::SHT_CREL if header.sh_flags & u64::from(elf::SHF_EXCLUDE) == 0 => {
@@ -125,12 +137,19 @@ impl<'a> Claims<'_, 'a> {
 }
 
 fn read_group<'a>(object: &Object<'a>, header: &SectionHeader) -> Parsed<(u32, Table<'a, u32>)> {
-    let (flags, members) = object.file.elf.table(header)?.split_first().ok_or(Malformed("a group is empty"))?;
+    let (flags, members) =
+        object.file.elf.table(header)?.split_first().ok_or(Malformed("a group is empty"))?;
     Ok((flags.get(), members))
 }
 
 impl Survey<'_> {
-    fn discard(&mut self, resolved: &Resolved, object: &Object, group: &Group, winner: SectionId) -> Parsed<()> {
+    fn discard(
+        &mut self,
+        resolved: &Resolved,
+        object: &Object,
+        group: &Group,
+        winner: SectionId,
+    ) -> Parsed<()> {
         for member in group.members.iter().map(Unaligned::get) {
             if member as usize >= object.file.elf.headers.len() {
                 return Err(Malformed("a group's member is out of range"));
@@ -141,7 +160,8 @@ impl Survey<'_> {
         let Some(first) = group.members.first().map(Unaligned::get) else { return Ok(()) };
         let header = object.file.elf.header(first)?;
         if header.sh_flags & u64::from(elf::SHF_ALLOC) == 0 {
-            let keeper = &resolved.objects[resolved.objects.partition_point(|other| other.first_section <= winner.0) - 1];
+            let keeper = &resolved.objects
+                [resolved.objects.partition_point(|other| other.first_section <= winner.0) - 1];
             let (_, kept) = read_group(keeper, &keeper.file.elf.header(keeper.index_of(winner))?)?;
             if let Some(twin) = kept.first().map(Unaligned::get)
                 && keeper.file.elf.header(twin).is_ok_and(|twin| twin.sh_size == header.sh_size)
@@ -156,7 +176,8 @@ impl Survey<'_> {
         let headers = &object.file.elf;
         // Most groups are one section and its relocations.
         let has_relocations_in = |section: u32, index: u32| {
-            (section as usize) < headers.headers.len() && self.relocations[object.section(section).index()].load(Relaxed) == index
+            (section as usize) < headers.headers.len()
+                && self.relocations[object.section(section).index()].load(Relaxed) == index
         };
         match group.members {
             [] | [_] => return Ok(()),

@@ -50,6 +50,7 @@ pub struct Section {
 #[repr(u8)]
 pub enum Role {
     /// For the linker's eyes only, or stripped.
+    #[allow(dead_code, reason = "it is what a zeroed record says")]
     Ignored = 0,
     /// A later copy of a COMDAT group.
     Discarded,
@@ -91,7 +92,11 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
         cx.describe(|| resolved.describe(spans[0].list));
         let mut classifier = Classifier::new(cx.options, &custom_names, survey.relocations);
         for span in spans {
-            classifier.classify(&resolved.objects[span.list], span.items.start, cut(&mut table, span.items.len()))?;
+            classifier.classify(
+                &resolved.objects[span.list],
+                span.items.start,
+                cut(&mut table, span.items.len()),
+            )?;
         }
         Ok(classifier.findings)
     });
@@ -152,7 +157,9 @@ impl<'a> Sections<'a> {
     pub fn rank(&self, destination: Destination) -> u64 {
         match destination.0.checked_sub(Standard::COUNT as u32) {
             None => destination.0.into(),
-            Some(id) => Standard::COUNT as u64 + u64::from(self.custom_names.claimant(id).unwrap_or(u32::MAX)),
+            Some(id) => {
+                Standard::COUNT as u64 + u64::from(self.custom_names.claimant(id).unwrap_or(u32::MAX))
+            }
         }
     }
 }
@@ -187,7 +194,10 @@ impl<'a> View<'_, 'a> {
 
     #[inline]
     pub fn relocations(&self) -> Result<Table<'a, Rela>> {
-        self.object.file.relocations(self.section.relocations).map_err(|cause| self.object.file.malformed(cause))
+        self.object
+            .file
+            .relocations(self.section.relocations)
+            .map_err(|cause| self.object.file.malformed(cause))
     }
 
     /// Where the pointer at `offset` of the input goes, which differs in a reversed list.

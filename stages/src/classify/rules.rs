@@ -60,8 +60,15 @@ impl Findings {
             };
         }
         concatenate!(
-            roots, unwind, loaded_mergeable, unloaded_mergeable, enumerable, properties, wanting_executable_stack,
-            link_once, dependents
+            roots,
+            unwind,
+            loaded_mergeable,
+            unloaded_mergeable,
+            enumerable,
+            properties,
+            wanting_executable_stack,
+            link_once,
+            dependents
         )
     }
 }
@@ -98,7 +105,13 @@ impl<'r, 'a> Classifier<'r, 'a> {
     }
 
     #[inline]
-    fn classify_one(&mut self, object: &Object<'a>, index: u32, header: &SectionHeader, section: &mut Section) -> Result<()> {
+    fn classify_one(
+        &mut self,
+        object: &Object<'a>,
+        index: u32,
+        header: &SectionHeader,
+        section: &mut Section,
+    ) -> Result<()> {
         let (id, malformed) = (object.section(index), |cause| object.file.malformed(cause));
         let name = object.file.elf.section_name_onwards(header);
         let mut flags = header.sh_flags as u32;
@@ -127,7 +140,9 @@ impl<'r, 'a> Classifier<'r, 'a> {
         };
 
         if flags & SHF_COMPRESSED != 0 {
-            return Err(Problem::Unsupported("a compressed section".into()).at(object.file.place(index, None)).into());
+            return Err(Problem::Unsupported("a compressed section".into())
+                .at(object.file.place(index, None))
+                .into());
         }
         let alignment = header.sh_addralign.max(1);
         if !alignment.is_power_of_two() || alignment.ilog2() > MAX_ALIGNMENT_LOG2 {
@@ -189,9 +204,11 @@ impl<'r, 'a> Classifier<'r, 'a> {
             b".note.GNU-stack" if header.sh_flags & u64::from(SHF_EXECINSTR) != 0 => {
                 self.findings.wanting_executable_stack.push(object.id);
             }
-            b".note.gnu.property" => read_properties(object.file.elf.contents(header)?, |property, value| {
-                self.findings.properties.push((property, object.id, value));
-            })?,
+            b".note.gnu.property" => {
+                read_properties(object.file.elf.contents(header)?, |property, value| {
+                    self.findings.properties.push((property, object.id, value));
+                })?
+            }
             b".note.gnu.build-id" => return Ok(self.options.build_id.is_some()),
             b".note.GNU-stack" | b".note.GNU-split-stack" | b".note.GNU-no-split-stack" => {}
             b".gnu_debuglink" | b".sframe" | b".eh_frame_hdr" => {}
@@ -211,7 +228,9 @@ fn has_contents(object: &Object, index: u32, header: &SectionHeader) -> Result<b
         _ if flags & SHF_EXCLUDE != 0 => false,
         SHT_PROGBITS | SHT_NOBITS | SHT_NOTE | SHT_X86_64_UNWIND => true,
         SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY => true,
-        SHT_STRTAB => flags & SHF_ALLOC != 0 || object.file.elf.section_name_onwards(header).starts_with(b".stabstr\0"),
+        SHT_STRTAB => {
+            flags & SHF_ALLOC != 0 || object.file.elf.section_name_onwards(header).starts_with(b".stabstr\0")
+        }
         SHT_GNU_ATTRIBUTES => false,
         // The gABI lets a linker treat these as plain data, unless the section says that it must not.
         SHT_LOOS..=SHT_HIOS if flags & SHF_OS_NONCONFORMING == 0 => true,
@@ -233,7 +252,8 @@ fn redirect_constructors(object: &Object, standard: Standard, section: &mut Sect
         _ => return standard,
     };
     let origin = object.file.origin;
-    let stem = origin.member.unwrap_or(origin.path.as_os_str().as_bytes()).strip_suffix(b".o").unwrap_or_default();
+    let stem =
+        origin.member.unwrap_or(origin.path.as_os_str().as_bytes()).strip_suffix(b".o").unwrap_or_default();
     let spellings = [stem, &stem[..stem.len().saturating_sub(1)]];
     if spellings.iter().any(|stem| stem.ends_with(b"crtbegin") || stem.ends_with(b"crtend")) {
         return standard;

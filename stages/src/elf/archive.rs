@@ -85,7 +85,9 @@ impl<'a> ArchiveFile<'a> {
             }
             let rest = self.long_names.get(start as usize..).ok_or(BAD_NAME)?;
             &rest[..memchr::memchr(b'\n', rest).ok_or(BAD_NAME)?]
-        } else if let (Some(length), Contents::Here(body)) = (name.strip_prefix(b"#1/").and_then(decimal), &contents) {
+        } else if let (Some(length), Contents::Here(body)) =
+            (name.strip_prefix(b"#1/").and_then(decimal), &contents)
+        {
             // The BSD form, which llvm-ar can write: the name leads the body.
             let (name, body) = body.split_at_checked(length as usize).ok_or(BAD_NAME)?;
             contents = Contents::Here(body);
@@ -98,8 +100,8 @@ impl<'a> ArchiveFile<'a> {
 
     /// The raw name and the size in the header at `offset`.
     fn header(&self, offset: u64) -> Parsed<(&'a [u8], u64)> {
-        let header =
-            slice(self.data, offset, SIZEOF_HEADER as u64).ok_or(Malformed("an archive member's header is cut short"))?;
+        let header = slice(self.data, offset, SIZEOF_HEADER as u64)
+            .ok_or(Malformed("an archive member's header is cut short"))?;
         let (size, terminator) = (offset_of!(MemberHeader, file_size), offset_of!(MemberHeader, terminator));
         let size = decimal(&header[size..terminator]).filter(|_| &header[terminator..] == b"`\n");
         let name = header[..offset_of!(MemberHeader, timestamp)].trim_ascii_end();
@@ -107,7 +109,8 @@ impl<'a> ArchiveFile<'a> {
     }
 
     fn body(&self, offset: u64, size: u64) -> Parsed<&'a [u8]> {
-        slice(self.data, offset + SIZEOF_HEADER as u64, size).ok_or(Malformed("an archive member is cut short"))
+        slice(self.data, offset + SIZEOF_HEADER as u64, size)
+            .ok_or(Malformed("an archive member is cut short"))
     }
 }
 

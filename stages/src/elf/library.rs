@@ -32,7 +32,9 @@ impl<'a> LibraryFile<'a> {
         let mut library = Self { elf, ..Self::default() };
         for header in elf.headers.iter().map(Unaligned::get) {
             match header.sh_type {
-                SHT_DYNSYM => (library.symbols, library.names) = (elf.table(&header)?, elf.linked_strings(&header)?),
+                SHT_DYNSYM => {
+                    (library.symbols, library.names) = (elf.table(&header)?, elf.linked_strings(&header)?)
+                }
                 SHT_GNU_VERSYM => library.versions = elf.table(&header)?,
                 SHT_GNU_VERDEF => library.read_version_names(&header)?,
                 SHT_GNU_HASH => library.hash = GnuHash::parse(elf.contents(&header)?),
@@ -168,7 +170,9 @@ impl<'a> LibraryFile<'a> {
         let symbol = self.symbol(index);
         st_bind(symbol.st_info) != STB_WEAK
             && !matches!(st_type(symbol.st_info), STT_FUNC | STT_GNU_IFUNC)
-            && self.section_of(&symbol).is_none_or(|section| section.sh_type != SHT_NOBITS || symbol.st_size == 0)
+            && self
+                .section_of(&symbol)
+                .is_none_or(|section| section.sh_type != SHT_NOBITS || symbol.st_size == 0)
     }
 
     /// The header of the section that holds a symbol.
@@ -179,7 +183,11 @@ impl<'a> LibraryFile<'a> {
     /// Whether the loader makes the memory at `address` read-only.
     pub fn is_read_only(&self, address: u64) -> bool {
         let segments = read::<Header>(self.elf.data, 0).and_then(|header| {
-            slice(self.elf.data, header.e_phoff, u64::from(header.e_phnum) * size_of::<ProgramHeader>() as u64)
+            slice(
+                self.elf.data,
+                header.e_phoff,
+                u64::from(header.e_phnum) * size_of::<ProgramHeader>() as u64,
+            )
         });
         view::<ProgramHeader>(segments.unwrap_or_default()).iter().map(Unaligned::get).any(|segment| {
             (segment.p_type == PT_GNU_RELRO || (segment.p_type == PT_LOAD && segment.p_flags & PF_W == 0))
@@ -191,10 +199,12 @@ impl<'a> LibraryFile<'a> {
 impl<'a> GnuHash<'a> {
     /// A table that cannot be used is as good as none: the symbols can still be read one by one.
     fn parse(bytes: &'a [u8]) -> Option<Self> {
-        let [buckets, first_hashed, words, shift] = view::<u32>(bytes).first_chunk()?.map(|field| field.get());
+        let [buckets, first_hashed, words, shift] =
+            view::<u32>(bytes).first_chunk()?.map(|field| field.get());
         let (filter, rest) = bytes[16..].split_at_checked(words as usize * 8)?;
         let (buckets, chain) = rest.split_at_checked(buckets as usize * 4)?;
-        let table = Self { first_hashed, shift, filter: view(filter), buckets: view(buckets), chain: view(chain) };
+        let table =
+            Self { first_hashed, shift, filter: view(filter), buckets: view(buckets), chain: view(chain) };
         (words.is_power_of_two() && !buckets.is_empty()).then_some(table)
     }
 }

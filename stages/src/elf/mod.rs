@@ -13,13 +13,16 @@ use std::path::Path;
 
 pub use goblin::elf64::dynamic::*;
 pub use goblin::elf64::header::{
-    EI_CLASS, EI_DATA, ELFCLASS64, ELFDATA2LSB, ELFMAG, ELFOSABI_GNU, EM_X86_64, ET_DYN, ET_EXEC, ET_REL, Header,
+    EI_CLASS, EI_DATA, ELFCLASS64, ELFDATA2LSB, ELFMAG, ELFOSABI_GNU, EM_X86_64, ET_DYN, ET_EXEC, ET_REL,
+    Header,
 };
 pub use goblin::elf64::program_header::*;
 pub use goblin::elf64::reloc::Rela;
 pub use goblin::elf64::section_header::*;
 pub use goblin::elf64::sym::*;
-pub use records::{Cursor, Record, Table, Unaligned, VersionDefinition, VersionName, VersionNeed, VersionNeedEntry};
+pub use records::{
+    Cursor, Record, Table, Unaligned, VersionDefinition, VersionName, VersionNeed, VersionNeedEntry,
+};
 pub use records::{read, slice, view};
 
 use crate::diagnostic::{Errors, Place, Problem, text};
@@ -96,7 +99,9 @@ pub fn check_machine(origin: Origin, data: &[u8], target: &Description) -> Resul
         Some(machine) => {
             let bits = if data[EI_CLASS] == ELFCLASS64 { 64 } else { 32 };
             let machine = goblin::elf64::header::machine_to_str(machine);
-            Err(Problem::Incompatible(format!("it is for {bits}-bit {machine}, not {}", target.name)).at(origin).into())
+            Err(Problem::Incompatible(format!("it is for {bits}-bit {machine}, not {}", target.name))
+                .at(origin)
+                .into())
         }
     }
 }
@@ -113,9 +118,9 @@ pub fn gnu_hash(name: &[u8]) -> u32 {
     // Four steps of `hash * 33 + byte` at a time, so that the multiplications do not wait for each other.
     let step = |hash: u32, byte: &u8| hash.wrapping_mul(33).wrapping_add(u32::from(*byte));
     let (quads, rest) = name.as_chunks::<4>();
-    let hash = quads.iter().fold(5381u32, |hash, quad| {
-        hash.wrapping_mul(33u32.pow(4)).wrapping_add(quad.iter().fold(0, step))
-    });
+    let hash = quads
+        .iter()
+        .fold(5381u32, |hash, quad| hash.wrapping_mul(33u32.pow(4)).wrapping_add(quad.iter().fold(0, step)));
     rest.iter().fold(hash, step)
 }
 
@@ -145,7 +150,8 @@ impl<'a> ElfFile<'a> {
         // Numbers too large for the file header move into the first section header.
         let first: SectionHeader = read(data, header.e_shoff).ok_or(TRUNCATED)?;
         let count = if header.e_shnum == 0 { first.sh_size } else { header.e_shnum.into() };
-        let names = if u32::from(header.e_shstrndx) == SHN_XINDEX { first.sh_link } else { header.e_shstrndx.into() };
+        let names =
+            if u32::from(header.e_shstrndx) == SHN_XINDEX { first.sh_link } else { header.e_shstrndx.into() };
         let size = count.saturating_mul(size_of::<SectionHeader>() as u64);
         let headers = view(slice(data, header.e_shoff, size).ok_or(TRUNCATED)?);
         let file = Self { data, headers, section_names: &[] };
@@ -154,7 +160,10 @@ impl<'a> ElfFile<'a> {
 
     #[inline]
     pub fn header(&self, index: u32) -> Parsed<SectionHeader> {
-        self.headers.get(index as usize).map(Unaligned::get).ok_or(Malformed("a section index is out of range"))
+        self.headers
+            .get(index as usize)
+            .map(Unaligned::get)
+            .ok_or(Malformed("a section index is out of range"))
     }
 
     /// The bytes of a section; none if it takes no room in the file.

@@ -27,14 +27,17 @@ pub enum Home {
 impl<'a> ObjectFile<'a> {
     pub fn parse(origin: Origin<'a>, data: &'a [u8]) -> Parsed<Self> {
         let elf = ElfFile::parse(data)?;
-        let mut object = Self { origin, elf, symbols: &[], symbol_names: &[], first_global: 0, wide_indexes: &[] };
+        let mut object =
+            Self { origin, elf, symbols: &[], symbol_names: &[], first_global: 0, wide_indexes: &[] };
         // Assemblers put these tables last, so the search ends at once.
-        let last_of_type = |kind| elf.headers.iter().rev().map(Unaligned::get).find(|header| header.sh_type == kind);
+        let last_of_type =
+            |kind| elf.headers.iter().rev().map(Unaligned::get).find(|header| header.sh_type == kind);
         if let Some(header) = last_of_type(SHT_SYMTAB) {
             object.symbols = elf.table(&header)?;
             object.symbol_names = elf.linked_strings(&header)?;
             object.first_global = header.sh_info as usize;
-            if object.first_global > object.symbols.len() || (object.first_global == 0 && header.sh_size > 0) {
+            if object.first_global > object.symbols.len() || (object.first_global == 0 && header.sh_size > 0)
+            {
                 return Err(Malformed("the number of local symbols is out of range"));
             }
         }
@@ -52,7 +55,10 @@ impl<'a> ObjectFile<'a> {
 
     #[inline]
     pub fn symbol(&self, index: u32) -> Parsed<Sym> {
-        self.symbols.get(index as usize).map(Unaligned::get).ok_or(Malformed("a symbol index is out of range"))
+        self.symbols
+            .get(index as usize)
+            .map(Unaligned::get)
+            .ok_or(Malformed("a symbol index is out of range"))
     }
 
     #[inline]
@@ -66,7 +72,11 @@ impl<'a> ObjectFile<'a> {
             SHN_XINDEX => self.wide_indexes.get(index as usize).ok_or(OUT_OF_RANGE)?.get(),
             _ => return Err(OUT_OF_RANGE),
         };
-        if (section as usize) < self.elf.headers.len() { Ok(Home::Section(section)) } else { Err(OUT_OF_RANGE) }
+        if (section as usize) < self.elf.headers.len() {
+            Ok(Home::Section(section))
+        } else {
+            Err(OUT_OF_RANGE)
+        }
     }
 
     /// A symbol's name. A section symbol goes by the name of its section.
@@ -93,7 +103,11 @@ impl<'a> ObjectFile<'a> {
 
     pub fn place(&self, section: u32, offset: Option<u64>) -> Place {
         let name = self.elf.header(section).and_then(|header| self.elf.section_name(&header));
-        Place { section: Some(name.map_or_else(|_| format!("section {section}"), text)), offset, ..self.origin.into() }
+        Place {
+            section: Some(name.map_or_else(|_| format!("section {section}"), text)),
+            offset,
+            ..self.origin.into()
+        }
     }
 
     /// Where a symbol is defined, as exactly as can be told.

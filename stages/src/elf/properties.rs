@@ -13,7 +13,7 @@ pub fn read_properties(mut notes: &[u8], mut found: impl FnMut(u32, u32)) -> Par
         let (name_size, size, kind) = (word(notes, 0)?, word(notes, 4)?, word(notes, 8)?);
         let start = 12 + name_size.next_multiple_of(4);
         let mut list = slice(notes, start, size).ok_or(CUT_SHORT)?;
-        if kind == NT_GNU_PROPERTY_TYPE_0.into() && slice(notes, 12, name_size) == Some(b"GNU\0") {
+        if kind == u64::from(NT_GNU_PROPERTY_TYPE_0) && slice(notes, 12, name_size) == Some(b"GNU\0") {
             while !list.is_empty() {
                 let (property, size) = (word(list, 0)?, word(list, 4)?);
                 if size == 4 {

@@ -109,12 +109,26 @@ pub fn lay_out<'a>(
     symbol_table: Arc<SymbolTable<'a>>,
 ) -> Result<Layout<'a>> {
     let merged = [constants, strings];
-    let contents = Contents { resolved, sections, symbols, live, gathered, merged, notes, slots, dynamic, frames, symbol_table };
+    let contents = Contents {
+        resolved,
+        sections,
+        symbols,
+        live,
+        gathered,
+        merged,
+        notes,
+        slots,
+        dynamic,
+        frames,
+        symbol_table,
+    };
     let mut builder = Builder::new(&contents.sections);
     builder.add_contents(cx.options, &contents)?;
     let Builder { mut outputs, anchors, .. } = builder;
 
-    outputs.sort_by_cached_key(|output| (order::Class::of(output, cx.options), contents.sections.rank(output.destination)));
+    outputs.sort_by_cached_key(|output| {
+        (order::Class::of(output, cx.options), contents.sections.rank(output.destination))
+    });
     let mut by_destination = vec![None; contents.sections.destination_bound()];
     let mut header_count = 1;
     for (index, output) in (0..).zip(&mut outputs) {
@@ -125,21 +139,45 @@ pub fn lay_out<'a>(
     if outputs.len() > Placement::MAX_OUTPUTS {
         return Err(Problem::Limit(format!("more than {} output sections", Placement::MAX_OUTPUTS)).into());
     }
-    let placed = |destination: Destination, offset| Placement::new(by_destination[destination.index()].unwrap_or(0), offset);
-    let anchors = anchors.into_iter().map(|(anchor, destination, offset)| (anchor, placed(destination, offset))).collect();
+    let placed = |destination: Destination, offset| {
+        Placement::new(by_destination[destination.index()].unwrap_or(0), offset)
+    };
+    let anchors = anchors
+        .into_iter()
+        .map(|(anchor, destination, offset)| (anchor, placed(destination, offset)))
+        .collect();
     let placements = Placements::new(cx, &contents, &outputs, placed(Standard::Frames.into(), 0));
 
     let mut packed = PackedRelocations::default();
     if contents.dynamic.has_packed_relocations {
-        let in_sections = contents.live.demands.packed.iter().map(|&(section, offset)| placements.of_plain(section).plus(offset));
-        let in_got = contents.slots.got.relative.iter().map(|&word| placed(Standard::Got.into(), 8 * u64::from(word)));
+        let in_sections = contents
+            .live
+            .demands
+            .packed
+            .iter()
+            .map(|&(section, offset)| placements.of_plain(section).plus(offset));
+        let in_got =
+            contents.slots.got.relative.iter().map(|&word| placed(Standard::Got.into(), 8 * u64::from(word)));
         packed = PackedRelocations::new(in_sections.chain(in_got).collect());
-        outputs[placed(Standard::PackedRelocations.into(), 0).output()].add_generated(&packed.contribution())?;
+        outputs[placed(Standard::PackedRelocations.into(), 0).output()]
+            .add_generated(&packed.contribution())?;
     }
 
-    let segments::Addresses { segments, base_address, file_size } = segments::assign_addresses(cx.options, &contents, &mut outputs)?;
+    let segments::Addresses { segments, base_address, file_size } =
+        segments::assign_addresses(cx.options, &contents, &mut outputs)?;
     let section_headers_offset = align_up(file_size, 8);
-    Ok(Layout { contents, outputs, by_destination, anchors, placements, packed, segments, base_address, section_headers_offset, header_count })
+    Ok(Layout {
+        contents,
+        outputs,
+        by_destination,
+        anchors,
+        placements,
+        packed,
+        segments,
+        base_address,
+        section_headers_offset,
+        header_count,
+    })
 }
 
 impl<'a> Layout<'a> {
@@ -170,7 +208,12 @@ struct Builder<'r, 'a> {
 
 impl<'r, 'a> Builder<'r, 'a> {
     fn new(sections: &'r Sections<'a>) -> Self {
-        Self { sections, outputs: Vec::with_capacity(48), by_destination: vec![None; sections.destination_bound()], anchors: Vec::new() }
+        Self {
+            sections,
+            outputs: Vec::with_capacity(48),
+            by_destination: vec![None; sections.destination_bound()],
+            anchors: Vec::new(),
+        }
     }
 
     fn add_contents(&mut self, options: &Options, contents: &Contents<'a>) -> Result<()> {
@@ -178,7 +221,11 @@ impl<'r, 'a> Builder<'r, 'a> {
             runs.iter().try_for_each(|run| self.output(destination, Some(run.attributes)).add_run(run))?;
         }
         let mut contributions = Vec::with_capacity(48);
-        contents.merged.iter().enumerate().for_each(|(set, merged)| synthetic::merged::contribute(merged, set, &mut contributions));
+        contents
+            .merged
+            .iter()
+            .enumerate()
+            .for_each(|(set, merged)| synthetic::merged::contribute(merged, set, &mut contributions));
         contents.notes.contribute(options, &contents.gathered, &mut contributions);
         contents.slots.got.contribute(&mut contributions);
         contents.slots.plt.contribute(&contents.resolved, &mut contributions);
@@ -200,8 +247,14 @@ impl<'r, 'a> Builder<'r, 'a> {
             self.add(&contents.symbol_table.wide_indexes())?;
         }
         let named = self.outputs.iter().filter(|output| output.has_header).map(|output| output.name.len());
-        let names_size = named.chain([0, Standard::SectionNames.header().0.len()]).map(|length| length as u64 + 1).sum();
-        self.add(&Contribution::new(Standard::SectionNames, 1, [names_size], crate::write::headers::write_section_names))?;
+        let names_size =
+            named.chain([0, Standard::SectionNames.header().0.len()]).map(|length| length as u64 + 1).sum();
+        self.add(&Contribution::new(
+            Standard::SectionNames,
+            1,
+            [names_size],
+            crate::write::headers::write_section_names,
+        ))?;
 
         for provision in contents.symbols.provided.values() {
             if let Provided::Start(destination) | Provided::End(destination) = provision.value {
@@ -215,7 +268,8 @@ impl<'r, 'a> Builder<'r, 'a> {
         if contribution.piece_sizes.is_empty() {
             return Ok(());
         }
-        let kind = contribution.destination.standard().map_or(elf::SHT_PROGBITS, |standard| standard.header().1);
+        let kind =
+            contribution.destination.standard().map_or(elf::SHT_PROGBITS, |standard| standard.header().1);
         let attributes = Attributes { kind, flags: contribution.flags, entry_size: contribution.entry_size };
         let output = self.output(contribution.destination, Some(attributes));
         let (destination, start) = (output.destination, output.add_generated(contribution)?);
@@ -280,7 +334,9 @@ impl<'a> Output<'a> {
         (self.link, self.info) = (contribution.link, contribution.info);
         self.size = align_up(self.size, contribution.alignment);
         let start = self.size;
-        for (piece, &size) in (contribution.first_piece..).zip(&contribution.piece_sizes).filter(|(_, size)| **size > 0) {
+        for (piece, &size) in
+            (contribution.first_piece..).zip(&contribution.piece_sizes).filter(|(_, size)| **size > 0)
+        {
             self.add_part(self.size, size, Source::Generated(contribution.write, piece))?;
         }
         Ok(start)
@@ -290,7 +346,9 @@ impl<'a> Output<'a> {
         self.parts.push(Part { offset, size, source });
         self.size = offset + size;
         if self.size >= elf::MAX_SIZE {
-            return Err(Problem::Limit(format!("the output section {} exceeds 1 TiB", text(self.name))).into());
+            return Err(
+                Problem::Limit(format!("the output section {} exceeds 1 TiB", text(self.name))).into()
+            );
         }
         Ok(())
     }

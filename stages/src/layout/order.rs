@@ -66,5 +66,6 @@ fn is_fixed_after_loading(output: &Output, options: &Options) -> bool {
 
 /// Whether `PT_GNU_RELRO` covers the section.
 pub fn is_relro(output: &Output, options: &Options) -> bool {
-    !options.layout.no_relro && (Class::ThreadData..=Class::RelocatedBss).contains(&Class::of(output, options))
+    !options.layout.no_relro
+        && (Class::ThreadData..=Class::RelocatedBss).contains(&Class::of(output, options))
 }

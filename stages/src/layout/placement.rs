@@ -23,7 +23,10 @@ pub enum Placed {
     Nowhere,
     At(Placement),
     /// Scattered: which set of pools it joined, and its number there.
-    Merged { set: usize, section: u32 },
+    Merged {
+        set: usize,
+        section: u32,
+    },
 }
 
 /// By section.
@@ -64,15 +67,19 @@ impl<'a> Placements<'a> {
                 Source::Generated(..) => None,
             }));
         }
-        cx.for_each("place", Batches::whole(runs.iter().map(|run| run.2.len()), SECTIONS_PER_CHUNK).iter(), |spans| {
-            for (output, mut offset, members) in spans.iter().map(|span| runs[span.list]) {
-                for member in members {
-                    offset = member.start(offset);
-                    table[member.section.index()].store(Placement::new(output, offset).0, Relaxed);
-                    offset += member.size;
+        cx.for_each(
+            "place",
+            Batches::whole(runs.iter().map(|run| run.2.len()), SECTIONS_PER_CHUNK).iter(),
+            |spans| {
+                for (output, mut offset, members) in spans.iter().map(|span| runs[span.list]) {
+                    for member in members {
+                        offset = member.start(offset);
+                        table[member.section.index()].store(Placement::new(output, offset).0, Relaxed);
+                        offset += member.size;
+                    }
                 }
-            }
-        });
+            },
+        );
         for (set, merged) in (0u64..).zip(&contents.merged) {
             for (section, number) in merged.sections() {
                 table[section.index()].store(MERGED | (set << 32) | u64::from(number), Relaxed);

@@ -25,15 +25,23 @@ pub struct Addresses {
 
 pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [Output]) -> Result<Addresses> {
     let target = contents.resolved.target;
-    let page = options.layout.max_page_size.unwrap_or(target.page_size.max(options.layout.common_page_size.unwrap_or(1)));
-    let usual_base = if options.kind.is_position_independent() { 0 } else { align_up(target.image_base, page) };
+    let page = options
+        .layout
+        .max_page_size
+        .unwrap_or(target.page_size.max(options.layout.common_page_size.unwrap_or(1)));
+    let usual_base =
+        if options.kind.is_position_independent() { 0 } else { align_up(target.image_base, page) };
     let base_address = options.layout.image_base.unwrap_or(usual_base);
     if !page.is_power_of_two() || page > 1 << 32 || !base_address.is_multiple_of(page) {
-        return Err(Problem::Conflict(format!("the image base {base_address:#x} is not a multiple of the page size {page:#x}")).into());
+        return Err(Problem::Conflict(format!(
+            "the image base {base_address:#x} is not a multiple of the page size {page:#x}"
+        ))
+        .into());
     }
 
     // Each thread's block is aligned as a whole, so the template has to start at its strictest alignment.
-    let tls_alignment = outputs.iter().filter(|output| is_thread_local(output)).map(|output| output.alignment).max();
+    let tls_alignment =
+        outputs.iter().filter(|output| is_thread_local(output)).map(|output| output.alignment).max();
     if let Some(first) = outputs.iter_mut().find(|output| is_thread_local(output)) {
         first.alignment = tls_alignment.unwrap_or(1);
     }
@@ -41,7 +49,8 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     let mut loads = plan_loads(options, &outputs[..loaded], page);
     let mut others = plan_others(options, contents, &outputs[..loaded]);
     let has_interpreter = others.first().is_some_and(|segment| segment.header.p_type == PT_INTERP);
-    let table_size = ((loads.len() + others.len() + usize::from(has_interpreter)) * size_of::<ProgramHeader>()) as u64;
+    let table_size =
+        ((loads.len() + others.len() + usize::from(has_interpreter)) * size_of::<ProgramHeader>()) as u64;
     if table_size / size_of::<ProgramHeader>() as u64 >= u16::MAX.into() {
         return Err(Problem::Limit("more than 65534 segments".into()).into());
     }
@@ -58,7 +67,8 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
             let separate = if options.layout.separate_code && (is_code || after_code) { page } else { 1 };
             cursor.offset = align_up(cursor.offset, outputs[load.outputs.start].alignment.max(separate));
             let fresh_page = align_up(cursor.address, page);
-            cursor.address = fresh_page.wrapping_add(cursor.offset.wrapping_sub(fresh_page) % load.header.p_align);
+            cursor.address =
+                fresh_page.wrapping_add(cursor.offset.wrapping_sub(fresh_page) % load.header.p_align);
             start = cursor;
         }
         cursor.place(&mut outputs[load.outputs.clone()], start, relro_page);
@@ -79,7 +89,10 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     others.iter_mut().for_each(|segment| segment.cover_outputs(outputs));
     let mut segments = Vec::new();
     if has_interpreter {
-        let start = Position { address: base_address + size_of::<Header>() as u64, offset: size_of::<Header>() as u64 };
+        let start = Position {
+            address: base_address + size_of::<Header>() as u64,
+            offset: size_of::<Header>() as u64,
+        };
         segments.push(Segment::new(PT_PHDR, PF_R, 8, 0..0));
         segments[0].cover(start, start.offset + table_size, start.address + table_size);
         segments.push(others.remove(0));
@@ -100,7 +113,10 @@ impl Position {
         let mut thread_bss_end = 0;
         for output in outputs {
             let is_thread_bss = is_thread_local(output) && !output.is_in_file();
-            output.address = align_up(if is_thread_bss { self.address.max(thread_bss_end) } else { self.address }, output.alignment);
+            output.address = align_up(
+                if is_thread_bss { self.address.max(thread_bss_end) } else { self.address },
+                output.alignment,
+            );
             // The loader protects whole pages. `strip` rebuilds segments from sections, so the rest of the
             // last page has to be a section too.
             if output.destination == Standard::RelroPadding.into() {
@@ -138,7 +154,10 @@ fn plan_loads(options: &Options, outputs: &[Output], page: u64) -> Vec<Segment> 
         let last = loads.len() - 1;
         if output.size > 0 || is_thread_local(output) {
             let relro = is_relro(output, options);
-            if permissions(output) != loads[last].header.p_flags || relro != in_relro || (in_bss && output.is_in_file()) {
+            if permissions(output) != loads[last].header.p_flags
+                || relro != in_relro
+                || (in_bss && output.is_in_file())
+            {
                 loads.push(Segment::new(PT_LOAD, permissions(output), page, index..index));
             }
             (in_relro, in_bss) = (relro, !output.is_in_file() && !is_thread_local(output));
@@ -158,13 +177,18 @@ fn plan_others(options: &Options, contents: &Contents, outputs: &[Output]) -> Ve
         let alignment = if kind == PT_GNU_RELRO { 1 } else { outputs[first].alignment };
         Some(Segment::new(kind, flags, alignment, first..last + 1))
     };
-    let only = |kind, flags, section: Standard| around(kind, flags, &|output| output.destination == section.into());
+    let only =
+        |kind, flags, section: Standard| around(kind, flags, &|output| output.destination == section.into());
     let mut segments: Vec<Segment> = Vec::new();
     segments.extend(only(PT_INTERP, PF_R, Standard::Interpreter));
     segments.extend(only(PT_DYNAMIC, PF_R | PF_W, Standard::Dynamic));
     for (index, note) in outputs.iter().enumerate().filter(|(_, output)| output.attributes.kind == SHT_NOTE) {
         match segments.last_mut() {
-            Some(Segment { header, outputs }) if header.p_type == PT_NOTE && header.p_align == note.alignment && outputs.end == index => outputs.end += 1,
+            Some(Segment { header, outputs })
+                if header.p_type == PT_NOTE && header.p_align == note.alignment && outputs.end == index =>
+            {
+                outputs.end += 1
+            }
             _ => segments.push(Segment::new(PT_NOTE, PF_R, note.alignment, index..index + 1)),
         }
     }
@@ -172,11 +196,18 @@ fn plan_others(options: &Options, contents: &Contents, outputs: &[Output]) -> Ve
     segments.extend(only(PT_GNU_PROPERTY, PF_R, Standard::Properties));
     segments.extend(only(PT_GNU_EH_FRAME, PF_R, Standard::FrameIndex));
 
-    let mut stack = Segment::new(PT_GNU_STACK, PF_R | PF_W | (u32::from(contents.notes.has_executable_stack) * PF_X), 16, 0..0);
+    let mut stack = Segment::new(
+        PT_GNU_STACK,
+        PF_R | PF_W | (u32::from(contents.notes.has_executable_stack) * PF_X),
+        16,
+        0..0,
+    );
     stack.header.p_memsz = options.layout.stack_size.unwrap_or(0);
     segments.push(stack);
     let is_padding = |output: &Output| output.destination == Standard::RelroPadding.into();
-    segments.extend(around(PT_GNU_RELRO, PF_R, &|output| is_padding(output) || (output.size > 0 && is_relro(output, options))));
+    segments.extend(around(PT_GNU_RELRO, PF_R, &|output| {
+        is_padding(output) || (output.size > 0 && is_relro(output, options))
+    }));
     segments
 }
 
@@ -186,8 +217,10 @@ impl Segment {
     }
 
     fn cover(&mut self, start: Position, end_offset: u64, end_address: u64) {
-        (self.header.p_offset, self.header.p_vaddr, self.header.p_paddr) = (start.offset, start.address, start.address);
-        (self.header.p_filesz, self.header.p_memsz) = (end_offset - start.offset, end_address.wrapping_sub(start.address));
+        (self.header.p_offset, self.header.p_vaddr, self.header.p_paddr) =
+            (start.offset, start.address, start.address);
+        (self.header.p_filesz, self.header.p_memsz) =
+            (end_offset - start.offset, end_address.wrapping_sub(start.address));
     }
 
     fn cover_outputs(&mut self, outputs: &[Output]) {
@@ -195,7 +228,11 @@ impl Segment {
         if let (Some(first), Some(last)) = (outputs.first(), outputs.last()) {
             let in_file = outputs.iter().rfind(|output| output.is_in_file() && output.size > 0);
             let end_offset = in_file.map_or(first.offset, |output| output.offset + output.size);
-            self.cover(Position { address: first.address, offset: first.offset }, end_offset, last.address.wrapping_add(last.size));
+            self.cover(
+                Position { address: first.address, offset: first.offset },
+                end_offset,
+                last.address.wrapping_add(last.size),
+            );
         }
     }
 }

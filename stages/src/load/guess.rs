@@ -18,7 +18,12 @@ const MENTIONS_PER_CHUNK: usize = 32 << 10;
 /// The rank of a name that needs no archive. No member has this id.
 const CERTAIN: u32 = 0;
 
-pub fn load_likely_members<'a>(cx: &Cx<'_, 'a>, inputs: &Inputs<'a>, loaded: &Loaded<'a>, certain: &[Object<'a>]) {
+pub fn load_likely_members<'a>(
+    cx: &Cx<'_, 'a>,
+    inputs: &Inputs<'a>,
+    loaded: &Loaded<'a>,
+    certain: &[Object<'a>],
+) {
     let names = &loaded.reader.names;
     let counts = certain.iter().map(|object| (object.mentions.len(), object.mentions.len()));
     let batches = Batches::new(counts, MENTIONS_PER_CHUNK);
@@ -30,7 +35,16 @@ pub fn load_likely_members<'a>(cx: &Cx<'_, 'a>, inputs: &Inputs<'a>, loaded: &Lo
     let roots = wanted_by_objects.into_iter().flatten().chain(wanted_by_libraries);
 
     let graph = FileGraph { link: cx.shared(), inputs, loaded };
-    reach(cx, "read members", graph, roots, &AtomicBitSet::new(inputs.files.len()), BUDGET, || (), |(), _| ());
+    reach(
+        cx,
+        "read members",
+        graph,
+        roots,
+        &AtomicBitSet::new(inputs.files.len()),
+        BUDGET,
+        || (),
+        |(), _| (),
+    );
 }
 
 pub fn note_provider(table: &Interner, member: FileId, names: &[NameId]) {

@@ -28,7 +28,12 @@ pub fn expected_names(archive: &Archive) -> usize {
     archive.runs.last().map_or(archive.members.len() * NAMES_PER_MEMBER, |run| run.end as usize)
 }
 
-pub fn read<'a>(link: &Link<'a>, inputs: &Inputs<'a>, loaded: &Loaded<'a>, archive: usize) -> Result<Index<'a>> {
+pub fn read<'a>(
+    link: &Link<'a>,
+    inputs: &Inputs<'a>,
+    loaded: &Loaded<'a>,
+    archive: usize,
+) -> Result<Index<'a>> {
     let (archive, table) = (&inputs.archives[archive], &loaded.reader.names);
     let mut names = Vec::with_capacity(expected_names(archive));
     let mut runs = archive.runs.clone();
@@ -59,7 +64,13 @@ pub fn read<'a>(link: &Link<'a>, inputs: &Inputs<'a>, loaded: &Loaded<'a>, archi
                 Err(errors) if archive.file.is_some() && super::reader::is_not_an_object(errors) => continue,
                 Err(errors) => return Err(errors.clone()),
             };
-            names.extend(object.mentions.iter().filter(|mention| !mention.is_reference()).map(|mention| mention.name()));
+            names.extend(
+                object
+                    .mentions
+                    .iter()
+                    .filter(|mention| !mention.is_reference())
+                    .map(|mention| mention.name()),
+            );
             runs.push(IndexRun { member, end: names.len() as u32 });
             aliases.extend(object.versioned.iter().map(|symbol| (member, *symbol)));
         }

@@ -91,7 +91,12 @@ impl<'a> Versioned<'a> {
     pub fn new(global: usize, name: &'a [u8]) -> Self {
         let (base, suffix) = name.split_at(memchr::memchr(b'@', name).unwrap_or(name.len()));
         let is_default = suffix.starts_with(b"@@");
-        Self { global, base, version: suffix.get(1 + usize::from(is_default)..).unwrap_or_default(), is_default }
+        Self {
+            global,
+            base,
+            version: suffix.get(1 + usize::from(is_default)..).unwrap_or_default(),
+            is_default,
+        }
     }
 
     /// The name by which a reference asks for exactly this version.

@@ -47,8 +47,11 @@ pub struct Object<'a> {
 
 pub fn load<'a>(cx: &Cx<'_, 'a>, inputs: Arc<Inputs<'a>>) -> Result<Loaded<'a>> {
     let link = cx.shared();
-    let certain: Vec<FileId> =
-        inputs.steps.iter().filter_map(|step| if let Step::Object(file) = step { Some(*file) } else { None }).collect();
+    let certain: Vec<FileId> = inputs
+        .steps
+        .iter()
+        .filter_map(|step| if let Step::Object(file) = step { Some(*file) } else { None })
+        .collect();
     let parsed = cx.for_each("parse objects", certain.chunks(FILES_PER_CHUNK), |files| {
         all(files.iter().map(|&file| reader::parse(link, &inputs, file)))
     });
@@ -100,7 +103,9 @@ impl<'a> Loaded<'a> {
     pub fn versioned_references(&self) -> Vec<(NameId, Versioned<'a>)> {
         let objects = self.objects.iter().filter_map(|object| object.get()?.as_ref().ok());
         let mut references: Vec<_> = objects
-            .flat_map(|object| object.versioned.iter().map(|symbol| (object.mentions[symbol.global], *symbol)))
+            .flat_map(|object| {
+                object.versioned.iter().map(|symbol| (object.mentions[symbol.global], *symbol))
+            })
             .filter(|(mention, symbol)| mention.is_reference() && !symbol.is_default)
             .map(|(mention, symbol)| (mention.name(), symbol))
             .collect();
@@ -118,7 +123,10 @@ fn read_symbols<'a>(
     symbol_count: usize,
 ) -> Result<Vec<Object<'a>>> {
     let mut mentions: &'a mut [Mention] = cx.arena().zeroed(symbol_count);
-    let batches = Batches::new(files.iter().map(|file| (file.globals().len(), file.globals().len() + 8)), NAMES_PER_CHUNK);
+    let batches = Batches::new(
+        files.iter().map(|file| (file.globals().len(), file.globals().len() + 8)),
+        NAMES_PER_CHUNK,
+    );
     let found = cx.for_each("read symbols", batches.with(mentions), |(spans, mut mentions)| {
         cx.describe(|| Place::from(files[spans[0].list].origin).to_string());
         let mut versioned = Vec::new();

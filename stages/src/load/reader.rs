@@ -52,7 +52,12 @@ pub fn is_not_an_object(errors: &Errors) -> bool {
     errors.0.iter().all(|error| error.problem == Problem::Malformed(NOT_AN_OBJECT.0))
 }
 
-fn extract<'a>(link: &Link<'a>, path: &'a Path, archive: &ArchiveFile<'a>, offset: u64) -> Result<(Origin<'a>, &'a [u8])> {
+fn extract<'a>(
+    link: &Link<'a>,
+    path: &'a Path,
+    archive: &ArchiveFile<'a>,
+    offset: u64,
+) -> Result<(Origin<'a>, &'a [u8])> {
     let member = archive.member(offset).map_err(|cause| Origin { path, member: None }.malformed(cause))?;
     let origin = Origin { path, member: Some(member.name) };
     let read_file = || -> Result<&'a [u8]> {
@@ -81,7 +86,8 @@ fn needs_lto(origin: Origin) -> Diagnostic {
 
 impl<'a> Reader<'a> {
     pub fn new(link: &Link<'a>, names: Interner<'a>) -> Self {
-        let id = |prefix: &[u8], name: &[u8]| NameId(names.intern(link.arena().copy(&[prefix, name].concat())));
+        let id =
+            |prefix: &[u8], name: &[u8]| NameId(names.intern(link.arena().copy(&[prefix, name].concat())));
         let redirections = (link.options.symbols.wrap.iter())
             .flat_map(|name| [(id(b"", name), id(b"__wrap_", name)), (id(b"__real_", name), id(b"", name))])
             .collect();
@@ -97,15 +103,16 @@ impl<'a> Reader<'a> {
     ) -> Result<Vec<Versioned<'a>>> {
         let cells = Cell::from_mut(mentions).as_slice_of_cells();
         let mut versioned = Vec::new();
-        let keys = (first..).zip(&file.globals()[first..]).zip(cells).map_while(|((global, symbol), mention)| {
-            let symbol = symbol.get();
-            mention.set(Mention::of(&symbol));
-            let (key, versioned_name) = key_and_name(file.symbol_names.get(symbol.st_name as usize..)?)?;
-            if let Some(name) = versioned_name {
-                versioned.push(Versioned::new(global, name));
-            }
-            Some(key)
-        });
+        let keys =
+            (first..).zip(&file.globals()[first..]).zip(cells).map_while(|((global, symbol), mention)| {
+                let symbol = symbol.get();
+                mention.set(Mention::of(&symbol));
+                let (key, versioned_name) = key_and_name(file.symbol_names.get(symbol.st_name as usize..)?)?;
+                if let Some(name) = versioned_name {
+                    versioned.push(Versioned::new(global, name));
+                }
+                Some(key)
+            });
         let (mut count, mut is_slim) = (0, false);
         self.names.intern_all(keys, |key, id| {
             let mention = cells[count].get();

@@ -25,21 +25,25 @@ impl Image<'_, '_> {
         let (location, traits) = self.value(global.name);
         let mut symbol = self.resolved.symbol(global.owner);
         if traits.intersects(Traits::IMPORTED | Traits::UNDEFINED) {
-            return Ok(match self.resolved.import(global.name).filter(|_| traits.contains(Traits::IMPORTED)) {
-                Some(import) => self.describe_import(import, Some(global.name)),
-                None => undefined(traits, st_type(symbol.st_info), 0),
-            });
+            return Ok(
+                match self.resolved.import(global.name).filter(|_| traits.contains(Traits::IMPORTED)) {
+                    Some(import) => self.describe_import(import, Some(global.name)),
+                    None => undefined(traits, st_type(symbol.st_info), 0),
+                },
+            );
         }
         if traits.contains(Traits::PROVIDED) {
             symbol = self.provided_symbol(global.name, traits);
         } else if traits.contains(Traits::COMMON) {
             symbol.st_size = self.symbols.size_of(&self.resolved, global.name);
-            symbol.st_info = info(STB_GLOBAL, if traits.contains(Traits::THREAD_LOCAL) { STT_TLS } else { STT_OBJECT });
+            symbol.st_info =
+                info(STB_GLOBAL, if traits.contains(Traits::THREAD_LOCAL) { STT_TLS } else { STT_OBJECT });
         }
         if traits.contains(Traits::LOCALIZED) {
             symbol.st_info = info(STB_LOCAL, st_type(symbol.st_info));
         } else {
-            symbol.st_other = (symbol.st_other & !3) | if traits.contains(Traits::PROTECTED) { STV_PROTECTED } else { STV_DEFAULT };
+            symbol.st_other = (symbol.st_other & !3)
+                | if traits.contains(Traits::PROTECTED) { STV_PROTECTED } else { STV_DEFAULT };
         }
         Ok(self.defined_at(location, symbol))
     }
@@ -48,9 +52,16 @@ impl Image<'_, '_> {
     pub fn describe_export(&self, global: &Global) -> Result<Described> {
         let described = self.describe_global(global)?;
         let is_indirect = global.binding.traits.contains(Traits::INDIRECT);
-        let Some(entry) = is_indirect.then(|| self.slots.entry(Referent::Global(global.name))).flatten() else { return Ok(described) };
-        let output = self.layout.index_of(self.slots.plt.stubs(&self.resolved).0).map_or(Location::NO_OUTPUT, |index| index as u32);
-        let symbol = Sym { st_info: info(st_bind(described.entry.st_info), STT_FUNC), st_size: 0, ..described.entry };
+        let Some(entry) = is_indirect.then(|| self.slots.entry(Referent::Global(global.name))).flatten()
+        else {
+            return Ok(described);
+        };
+        let output = self
+            .layout
+            .index_of(self.slots.plt.stubs(&self.resolved).0)
+            .map_or(Location::NO_OUTPUT, |index| index as u32);
+        let symbol =
+            Sym { st_info: info(st_bind(described.entry.st_info), STT_FUNC), st_size: 0, ..described.entry };
         Ok(self.defined_at(Location { address: self.plt_address(entry.plt), output }, symbol))
     }
 
@@ -60,7 +71,8 @@ impl Image<'_, '_> {
         if let Some(spot) = self.slots.variables.copy_of(&self.resolved, import) {
             return self.defined_at(self.locate_spot(spot), Sym { st_other: 0, ..theirs });
         }
-        let (location, traits) = name.map_or((Location::absolute(0), Traits::empty()), |name| self.value(name));
+        let (location, traits) =
+            name.map_or((Location::absolute(0), Traits::empty()), |name| self.value(name));
         match st_type(theirs.st_info) {
             // An undefined function with a value tells the loader to use that PLT entry as its address.
             _ if traits.contains(Traits::FUNCTION) => undefined(traits, STT_FUNC, location.address),
@@ -70,7 +82,12 @@ impl Image<'_, '_> {
 
     /// An alias has the type of what it stands for.
     fn provided_symbol(&self, name: NameId, traits: Traits) -> Sym {
-        let is_in_code = || self.layout.outputs.get(self.value(name).0.output as usize).is_some_and(|output| output.has_flag(SHF_EXECINSTR));
+        let is_in_code = || {
+            self.layout
+                .outputs
+                .get(self.value(name).0.output as usize)
+                .is_some_and(|output| output.has_flag(SHF_EXECINSTR))
+        };
         let kind = match self.symbols.provided[&name].value {
             _ if traits.contains(Traits::THREAD_LOCAL) => STT_TLS,
             _ if traits.contains(Traits::INDIRECT) => STT_GNU_IFUNC,
@@ -84,12 +101,16 @@ impl Image<'_, '_> {
     fn defined_at(&self, location: Location, symbol: Sym) -> Described {
         // A thread-local symbol's value is its offset in the template.
         let base = if st_type(symbol.st_info) == STT_TLS { self.tls_start } else { 0 };
-        let (st_shndx, wide_index) = match self.layout.outputs.get(location.output as usize).map(|output| output.header_index) {
-            None => (SHN_ABS, 0),
-            Some(index @ SHN_LORESERVE..) => (SHN_XINDEX, index),
-            Some(index) => (index, 0),
-        };
-        Described { entry: Sym { st_value: location.address.wrapping_sub(base), st_shndx: st_shndx as u16, ..symbol }, wide_index }
+        let (st_shndx, wide_index) =
+            match self.layout.outputs.get(location.output as usize).map(|output| output.header_index) {
+                None => (SHN_ABS, 0),
+                Some(index @ SHN_LORESERVE..) => (SHN_XINDEX, index),
+                Some(index) => (index, 0),
+            };
+        Described {
+            entry: Sym { st_value: location.address.wrapping_sub(base), st_shndx: st_shndx as u16, ..symbol },
+            wide_index,
+        }
     }
 }
 

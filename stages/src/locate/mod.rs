@@ -73,7 +73,12 @@ impl Location {
 pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> Result<Image<'r, 'a>> {
     let (resolved, target) = (&layout.contents.resolved, layout.contents.resolved.target);
     let start_of = |section| layout.find(section).map_or(0, |output| output.address);
-    let tls = layout.segments.iter().map(|segment| segment.header).find(|header| header.p_type == elf::PT_TLS).unwrap_or_default();
+    let tls = layout
+        .segments
+        .iter()
+        .map(|segment| segment.header)
+        .find(|header| header.p_type == elf::PT_TLS)
+        .unwrap_or_default();
     let (stubs, stubs_offset) = layout.contents.slots.plt.stubs(resolved);
     let mut image = Image {
         link: cx.shared(),
@@ -89,7 +94,9 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
         layout,
     };
     image.pools = [0, 1].map(|set| {
-        (0..image.merged[set].pools.len()).map(|pool| image.location(image.layout.anchor(Anchor::Pool { set, pool }))).collect()
+        (0..image.merged[set].pools.len())
+            .map(|pool| image.location(image.layout.anchor(Anchor::Pool { set, pool })))
+            .collect()
     });
     all(cx.for_each("locate", image.symbols.globals.chunks(2), |chunks| {
         chunks.iter().copied().flatten().try_for_each(|global| image.locate_global(global))
@@ -112,25 +119,31 @@ impl Image<'_, '_> {
     #[inline]
     fn locate_global(&self, global: &Global) -> Result<()> {
         let traits = global.binding.traits;
-        let location = if !traits.intersects(Traits::PROVIDED | Traits::IMPORTED | Traits::UNDEFINED | Traits::COMMON) {
-            self.locate_symbol(global.owner)?
-        } else if traits.contains(Traits::PROVIDED) {
-            return Ok(());
-        } else if traits.contains(Traits::COMMON) {
-            let number = global.binding.node - self.symbols.nodes.first_common;
-            self.slots.variables.commons[number as usize].map(|spot| self.locate_spot(spot))
-        } else {
-            Some(self.locate_external(global.name, traits))
-        };
+        let location =
+            if !traits.intersects(Traits::PROVIDED | Traits::IMPORTED | Traits::UNDEFINED | Traits::COMMON) {
+                self.locate_symbol(global.owner)?
+            } else if traits.contains(Traits::PROVIDED) {
+                return Ok(());
+            } else if traits.contains(Traits::COMMON) {
+                let number = global.binding.node - self.symbols.nodes.first_common;
+                self.slots.variables.commons[number as usize].map(|spot| self.locate_spot(spot))
+            } else {
+                Some(self.locate_external(global.name, traits))
+            };
         self.set_value(global.name, location, traits);
         Ok(())
     }
 
     fn locate_external(&self, name: NameId, traits: Traits) -> Location {
         let import = self.resolved.import(name).filter(|_| traits.contains(Traits::IMPORTED));
-        match (import.and_then(|import| self.slots.variables.copy_of(&self.resolved, import)), self.slots.entry(Referent::Global(name))) {
+        match (
+            import.and_then(|import| self.slots.variables.copy_of(&self.resolved, import)),
+            self.slots.entry(Referent::Global(name)),
+        ) {
             (Some(spot), _) => self.locate_spot(spot),
-            (None, Some(entry)) if entry.needs.contains(Needs::CANONICAL) => Location::absolute(self.plt_address(entry.plt)),
+            (None, Some(entry)) if entry.needs.contains(Needs::CANONICAL) => {
+                Location::absolute(self.plt_address(entry.plt))
+            }
             // An undefined weak variable is never read, but its offset still has to fit.
             _ => Location::absolute(if traits.contains(Traits::THREAD_LOCAL) { self.tls_start } else { 0 }),
         }
@@ -148,14 +161,18 @@ impl Image<'_, '_> {
     #[inline]
     pub fn value(&self, name: NameId) -> (Location, Traits) {
         let Value { address, output, traits } = &self.values[name.index()];
-        (Location { address: address.load(Relaxed), output: output.load(Relaxed) }, Traits::from_bits_retain(traits.load(Relaxed)))
+        (
+            Location { address: address.load(Relaxed), output: output.load(Relaxed) },
+            Traits::from_bits_retain(traits.load(Relaxed)),
+        )
     }
 
     #[inline]
     fn locate_symbol(&self, id: SymbolId) -> Result<Option<Location>> {
         let (object, symbol) = (self.resolved.object(id.object), self.resolved.symbol(id));
         let home = object.file.home(id.index, &symbol);
-        home.and_then(|home| self.locate_in(self.placements_of(object), home, &symbol, 0)).map_err(|cause| object.file.malformed(cause))
+        home.and_then(|home| self.locate_in(self.placements_of(object), home, &symbol, 0))
+            .map_err(|cause| object.file.malformed(cause))
     }
 
     #[inline]
@@ -165,7 +182,13 @@ impl Image<'_, '_> {
 
     /// Where a symbol that an object defines went, as a base to add `addend` to. `None` if it was not linked.
     #[inline(always)]
-    pub fn locate_in(&self, placements: Placements, home: Home, symbol: &Sym, addend: i64) -> Parsed<Option<Location>> {
+    pub fn locate_in(
+        &self,
+        placements: Placements,
+        home: Home,
+        symbol: &Sym,
+        addend: i64,
+    ) -> Parsed<Option<Location>> {
         let Home::Section(section) = home else { return Ok(Some(Location::absolute(symbol.st_value))) };
         Ok(match placements.get(section as usize) {
             Placed::Nowhere => None,

@@ -15,7 +15,9 @@ pub fn locate_all(image: &Image) -> Result<()> {
     for (&name, provision) in &image.symbols.provided {
         match provision.value {
             Provided::Assignment(index) => pending.push((index, name)),
-            value => image.set_value(name, Some(locate_standard(image, value)), image.symbols.binding(name).traits),
+            value => {
+                image.set_value(name, Some(locate_standard(image, value)), image.symbols.binding(name).traits)
+            }
         }
     }
     pending.sort_unstable();
@@ -27,7 +29,11 @@ pub fn locate_all(image: &Image) -> Result<()> {
         let before = pending.len();
         for (index, name) in std::mem::take(&mut pending) {
             let expression = &assignments[index].value;
-            if expression.symbols().into_iter().any(|used| image.resolved.find(used).is_some_and(|used| unknown.contains(&used))) {
+            if expression
+                .symbols()
+                .into_iter()
+                .any(|used| image.resolved.find(used).is_some_and(|used| unknown.contains(&used)))
+            {
                 pending.push((index, name));
                 continue;
             }
@@ -35,7 +41,11 @@ pub fn locate_all(image: &Image) -> Result<()> {
             unknown.remove(&name);
         }
         if pending.len() == before {
-            return Err(Problem::Conflict(format!("{} is defined in terms of itself", text(&assignments[first].name))).into());
+            return Err(Problem::Conflict(format!(
+                "{} is defined in terms of itself",
+                text(&assignments[first].name)
+            ))
+            .into());
         }
     }
     Ok(())
@@ -43,7 +53,9 @@ pub fn locate_all(image: &Image) -> Result<()> {
 
 fn evaluate(image: &Image, expression: &Expression) -> Result<Location> {
     let locate = |name: &[u8]| image.resolved.find(name).map(|name| image.value(name).0);
-    let address = expression.evaluate(&mut |name| locate(name).map(|location| location.address)).map_err(Problem::Conflict)?;
+    let address = expression
+        .evaluate(&mut |name| locate(name).map(|location| location.address))
+        .map_err(Problem::Conflict)?;
     Ok(Location { address, ..expression.base_symbol().and_then(locate).unwrap_or(Location::absolute(0)) })
 }
 
@@ -53,20 +65,30 @@ fn locate_standard(image: &Image, value: Provided) -> Location {
     let end = |index: usize| start(index).plus(outputs[index].size);
     let header = Location { address: image.layout.base_address, output: 0 };
     let end_of_last = |wanted: fn(&Output) -> bool| {
-        let is_loaded = |output: &Output| output.has_flag(elf::SHF_ALLOC) && (output.is_in_file() || !output.has_flag(elf::SHF_TLS));
-        outputs.iter().rposition(|output| is_loaded(output) && output.has_header && wanted(output)).map_or(header, end)
+        let is_loaded = |output: &Output| {
+            output.has_flag(elf::SHF_ALLOC) && (output.is_in_file() || !output.has_flag(elf::SHF_TLS))
+        };
+        outputs
+            .iter()
+            .rposition(|output| is_loaded(output) && output.has_header && wanted(output))
+            .map_or(header, end)
     };
     match value {
         Provided::FileHeader | Provided::Assignment(_) => header,
         Provided::Start(destination) => image.layout.index_of(destination).map_or(header, start),
         Provided::End(destination) => image.layout.index_of(destination).map_or(header, end),
         Provided::CodeEnd => end_of_last(|output| output.has_flag(elf::SHF_EXECINSTR)),
-        Provided::DataEnd => end_of_last(|output| output.is_in_file() && !output.has_flag(elf::SHF_X86_64_LARGE)),
+        Provided::DataEnd => {
+            end_of_last(|output| output.is_in_file() && !output.has_flag(elf::SHF_X86_64_LARGE))
+        }
         Provided::ImageEnd => end_of_last(|_| true),
         Provided::TlsModuleBase => {
             // In an executable, offsets in the module have been rewritten to count from the thread pointer.
             let address = if image.link.is_shared() { image.tls_start } else { image.thread_pointer };
-            Location { address, ..outputs.iter().position(|output| output.has_flag(elf::SHF_TLS)).map_or(header, start) }
+            Location {
+                address,
+                ..outputs.iter().position(|output| output.has_flag(elf::SHF_TLS)).map_or(header, start)
+            }
         }
     }
 }
@@ -75,14 +97,22 @@ fn locate_standard(image: &Image, value: Provided) -> Location {
 pub fn entry(image: &Image, remarks: &Remarks) -> Result<u64> {
     let asked_for = image.resolved.directives.entry(image.link);
     let symbol = asked_for.unwrap_or(b"_start");
-    if let Some(name) = image.symbols.defined(&image.resolved, symbol).filter(|&name| !image.value(name).1.contains(Traits::DISCARDED)) {
+    if let Some(name) = image
+        .symbols
+        .defined(&image.resolved, symbol)
+        .filter(|&name| !image.value(name).1.contains(Traits::DISCARDED))
+    {
         return image.address_of(Referent::Global(name));
     }
-    if let Ok(Expression::Number(address)) = parse_assignment(&[b"entry=", symbol].concat()).map(|assignment| assignment.value) {
+    if let Ok(Expression::Number(address)) =
+        parse_assignment(&[b"entry=", symbol].concat()).map(|assignment| assignment.value)
+    {
         return Ok(address);
     }
     let Some(symbol) = asked_for else { return Ok(0) };
     let address = image.start_of(Standard::Text);
-    remarks.send(Diagnostic::from(Problem::NoEntry { symbol: text(symbol), address }).with_severity(Severity::Warning));
+    remarks.send(
+        Diagnostic::from(Problem::NoEntry { symbol: text(symbol), address }).with_severity(Severity::Warning),
+    );
     Ok(address)
 }

@@ -37,20 +37,32 @@ impl<'r, 'a> IntoNeighbors for SectionGraph<'r, 'a> {
     fn neighbors(self, node: u32) -> Self::Neighbors {
         let (symbols, nodes) = (self.symbols, self.symbols.nodes);
         if node >= nodes.first_enumeration {
-            let others = successors(self.enumerable, node, |&(destination, section)| (nodes.enumeration(destination), section));
-            return Neighbors { symbols, object: &self.resolved.objects[0], relocations: [].iter(), others: others.collect() };
+            let others = successors(self.enumerable, node, |&(destination, section)| {
+                (nodes.enumeration(destination), section)
+            });
+            return Neighbors {
+                symbols,
+                object: &self.resolved.objects[0],
+                relocations: [].iter(),
+                others: others.collect(),
+            };
         }
         let view = self.sections.view(self.resolved, SectionId(node));
-        let mut neighbors = Neighbors { symbols, object: view.object, relocations: [].iter(), others: Vec::new() };
+        let mut neighbors =
+            Neighbors { symbols, object: view.object, relocations: [].iter(), others: Vec::new() };
         if view.section.flags.contains(Flags::HAS_COMPANIONS) {
-            neighbors.others.extend(successors(&self.sections.companions, node, |&(first, second)| (first.0, second)));
+            neighbors
+                .others
+                .extend(successors(&self.sections.companions, node, |&(first, second)| (first.0, second)));
         }
         // Debug information describes code, and is no reason to keep it.
         if view.section.role == Role::Plain && view.section.flags.contains(Flags::LOADED) {
             // The scan reports a table that cannot be read.
-            neighbors.relocations = view.object.file.relocations(view.section.relocations).unwrap_or_default().iter();
+            neighbors.relocations =
+                view.object.file.relocations(view.section.relocations).unwrap_or_default().iter();
             if self.unwind.has_handlers(view.id) {
-                let handlers = self.unwind.handlers(view.object.id, view.id).flat_map(|(_, relocations)| relocations);
+                let handlers =
+                    self.unwind.handlers(view.object.id, view.id).flat_map(|(_, relocations)| relocations);
                 neighbors.others.extend(handlers.filter_map(|entry| target(symbols, view.object, entry)));
             }
         }
@@ -63,7 +75,9 @@ impl Iterator for Neighbors<'_, '_> {
 
     #[inline]
     fn next(&mut self) -> Option<u32> {
-        self.relocations.find_map(|entry| target(self.symbols, self.object, entry)).or_else(|| self.others.pop())
+        self.relocations
+            .find_map(|entry| target(self.symbols, self.object, entry))
+            .or_else(|| self.others.pop())
     }
 }
 

@@ -12,8 +12,8 @@ use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
 use graph::SectionGraph;
-pub use scan::{Demands, LookUp};
 use scan::Scanner;
+pub use scan::{Demands, LookUp};
 use sluice_graphs::{AtomicBitSet, Budget, reach};
 
 use crate::batches::Batches;
@@ -88,7 +88,10 @@ fn walk<T: Target>(cx: &Cx, scanner: &Scanner, reached: &AtomicBitSet) -> Vec<De
     let Scanner { resolved, sections, symbols, unwind, .. } = *scanner;
     let exported = cx.for_each("find roots", symbols.globals.chunks(8), |chunks| {
         let globals = chunks.iter().copied().flatten().map(|global| global.binding);
-        globals.filter(|binding| binding.traits.contains(Traits::EXPORTED)).map(|binding| binding.node).collect::<Vec<_>>()
+        globals
+            .filter(|binding| binding.traits.contains(Traits::EXPORTED))
+            .map(|binding| binding.node)
+            .collect::<Vec<_>>()
     });
     let requested = resolved.object(ObjectId(0)).mentions.iter().map(|mention| mention.name());
     let hooks = cx.options.dynamic.hooks().into_iter().filter_map(|name| symbols.defined(resolved, name));
@@ -124,6 +127,12 @@ fn scan_everything<T: Target>(cx: &Cx, scanner: &Scanner) -> Vec<Demands> {
 
 /// Whether a pointer that needs the load address added goes in `.relr.dyn`, which can hold only aligned ones.
 #[inline]
-pub fn is_packed(options: &crate::options::Options, view: crate::classify::View, entry: &crate::elf::Rela) -> bool {
-    options.dynamic.pack_relative_relocations && view.section.alignment_log2 >= 3 && view.final_offset(entry.r_offset).is_multiple_of(8)
+pub fn is_packed(
+    options: &crate::options::Options,
+    view: crate::classify::View,
+    entry: &crate::elf::Rela,
+) -> bool {
+    options.dynamic.pack_relative_relocations
+        && view.section.alignment_log2 >= 3
+        && view.final_offset(entry.r_offset).is_multiple_of(8)
 }

@@ -10,7 +10,13 @@ use crate::resolve::Resolved;
 /// How many more uses of an undefined name are listed after the first.
 const FURTHER_USES: usize = 3;
 
-pub fn report(link: &Link, resolved: &Resolved, sections: &Sections, live: &Live, remarks: &Remarks) -> Result<()> {
+pub fn report<'a>(
+    link: &Link,
+    resolved: &Resolved<'a>,
+    sections: &Sections<'a>,
+    live: &Live,
+    remarks: &Remarks,
+) -> Result<()> {
     let view = |section| sections.view(resolved, section);
     if link.options.report.print_gc_sections && link.options.gc_sections {
         for section in (0..resolved.section_count as u32).map(|id| view(SectionId(id))) {
@@ -21,21 +27,34 @@ pub fn report(link: &Link, resolved: &Resolved, sections: &Sections, live: &Live
             }
         }
     }
-    if let (Some((section, offset)), None) = (live.demands.text_relocation, link.options.dynamic.allow_text_relocations) {
+    if let (Some((section, offset)), None) =
+        (live.demands.text_relocation, link.options.dynamic.allow_text_relocations)
+    {
         let warning = Problem::TextRelocation.at(view(section).place(Some(offset)));
-        remarks.send(warning.with_note("recompile with -fPIC to avoid them").with_severity(Severity::Warning));
+        remarks
+            .send(warning.with_note("recompile with -fPIC to avoid them").with_severity(Severity::Warning));
     }
 
     let mut errors = Errors(undefined_symbols(link, resolved, sections, &live.demands.missing));
     if link.options.symbols.warn_unresolved {
         errors.0.drain(..).for_each(|error| remarks.send(error.with_severity(Severity::Warning)));
     }
-    errors.0.extend(live.demands.faults.iter().map(|(section, entry, fault)| fault.explain(link, resolved, view(*section), entry)));
+    errors.0.extend(
+        live.demands
+            .faults
+            .iter()
+            .map(|(section, entry, fault)| fault.explain(link, resolved, view(*section), entry)),
+    );
     errors.into_result()
 }
 
 /// One message for each name.
-fn undefined_symbols(link: &Link, resolved: &Resolved, sections: &Sections, uses: &[(SectionId, u64, NameId)]) -> Vec<Diagnostic> {
+fn undefined_symbols<'a>(
+    link: &Link,
+    resolved: &Resolved<'a>,
+    sections: &Sections<'a>,
+    uses: &[(SectionId, u64, NameId)],
+) -> Vec<Diagnostic> {
     let mut by_name: Vec<(NameId, Vec<(SectionId, u64)>)> = Vec::new();
     let mut positions = Map::default();
     for &(section, offset, name) in uses {
@@ -46,7 +65,8 @@ fn undefined_symbols(link: &Link, resolved: &Resolved, sections: &Sections, uses
         by_name[position].1.push((section, offset));
     }
     let messages = by_name.into_iter().enumerate().map(|(position, (name, uses))| {
-        let place = |&(section, offset): &(SectionId, u64)| sections.view(resolved, section).place(Some(offset));
+        let place =
+            |&(section, offset): &(SectionId, u64)| sections.view(resolved, section).place(Some(offset));
         let mut message = resolved.undefined_symbol(link, name).at(place(&uses[0]));
         // Finding the function takes a search, which a message that is not shown can do without.
         if position < link.options.report.error_limit() {
@@ -54,7 +74,9 @@ fn undefined_symbols(link: &Link, resolved: &Resolved, sections: &Sections, uses
             let function = first.object.file.function_at(first.index(), uses[0].1);
             message.notes.extend(function.map(|function| format!("in function {}", link.display(function))));
         }
-        message.notes.extend(uses[1..].iter().take(FURTHER_USES).map(|other| format!("also referenced by {}", place(other))));
+        message.notes.extend(
+            uses[1..].iter().take(FURTHER_USES).map(|other| format!("also referenced by {}", place(other))),
+        );
         if let Some(more @ 1..) = uses.len().checked_sub(1 + FURTHER_USES) {
             message.notes.push(format!("and {more} more times"));
         }

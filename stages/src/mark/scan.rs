@@ -85,17 +85,22 @@ impl<'a> Scanner<'_, 'a> {
                     }
                 };
                 if traits.intersects(Traits::MISSING | Traits::DISCARDED | Traits::INDIRECT)
-                    && (howto.formula == Formula::None || !self.note_unusual(view, &entry, referent, traits, demands)?)
+                    && (howto.formula == Formula::None
+                        || !self.note_unusual(view, &entry, referent, traits, demands)?)
                 {
                     return Ok(());
                 }
                 let is_writable = view.section.flags.contains(Flags::WRITABLE);
-                let action = self.rules.decide::<T>(howto, traits, is_writable, &entry, || view.contents().unwrap_or_default());
+                let action = self
+                    .rules
+                    .decide::<T>(howto, traits, is_writable, &entry, || view.contents().unwrap_or_default());
                 if action.swallows_next(howto.formula) {
                     entries.next();
                 }
                 match howto.formula {
-                    Formula::Got | Formula::FromGot | Formula::CallFromGot | Formula::SlotFromGot => demands.uses_got_base = true,
+                    Formula::Got | Formula::FromGot | Formula::CallFromGot | Formula::SlotFromGot => {
+                        demands.uses_got_base = true
+                    }
                     Formula::TlsLocal => demands.uses_tls_module |= action == Action::Compute,
                     _ => {}
                 }
@@ -109,14 +114,24 @@ impl<'a> Scanner<'_, 'a> {
 
     /// Returns whether the relocation is still to be processed.
     #[cold]
-    fn note_unusual(&self, view: View, entry: &Rela, referent: Referent, traits: Traits, demands: &mut Demands) -> Result<bool, Fault> {
+    fn note_unusual(
+        &self,
+        view: View,
+        entry: &Rela,
+        referent: Referent,
+        traits: Traits,
+        demands: &mut Demands,
+    ) -> Result<bool, Fault> {
         if let (true, Referent::Global(name)) = (traits.contains(Traits::MISSING), referent) {
             demands.missing.push((view.id, entry.r_offset, name));
             return Ok(self.options.symbols.warn_unresolved);
         }
         if traits.contains(Traits::DISCARDED) {
             // Old compilers keep a function's exception table outside its group. Nothing reads it then.
-            let is_harmless = matches!(view.section.destination.standard(), Some(Standard::ExceptionTables | Standard::Frames));
+            let is_harmless = matches!(
+                view.section.destination.standard(),
+                Some(Standard::ExceptionTables | Standard::Frames)
+            );
             return if is_harmless { Ok(false) } else { Err(Fault::Refused(Refusal::Discarded)) };
         }
         // An IFUNC has one address however it is reached: that of its PLT entry.
@@ -125,11 +140,20 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     #[inline(always)]
-    fn note_action(&self, view: View, entry: &Rela, referent: Referent, action: Action, demands: &mut Demands) -> Result<(), Fault> {
+    fn note_action(
+        &self,
+        view: View,
+        entry: &Rela,
+        referent: Referent,
+        action: Action,
+        demands: &mut Demands,
+    ) -> Result<(), Fault> {
         match action {
             Action::Compute | Action::BypassGot | Action::RewriteTls(TlsModel::LocalExec) => {}
             Action::ComputeWith(needs) => self.note_needs(referent, needs, demands),
-            Action::RewriteTls(TlsModel::InitialExec) => self.note_needs(referent, Needs::TLS_INITIAL, demands),
+            Action::RewriteTls(TlsModel::InitialExec) => {
+                self.note_needs(referent, Needs::TLS_INITIAL, demands)
+            }
             Action::Refuse(refusal) => return Err(Fault::Refused(refusal)),
             Action::AddLoadAddress | Action::LookUp => {
                 if !view.section.flags.contains(Flags::WRITABLE) {
@@ -140,9 +164,16 @@ impl<'a> Scanner<'_, 'a> {
                     (Action::LookUp, Referent::Global(name), _) => {
                         self.note_needs(referent, Needs::NAME, demands);
                         demands.look_ups.resize_with(1, Vec::new);
-                        demands.look_ups[0].push(LookUp { name, section: view.id, offset, addend: entry.r_addend });
+                        demands.look_ups[0].push(LookUp {
+                            name,
+                            section: view.id,
+                            offset,
+                            addend: entry.r_addend,
+                        });
                     }
-                    _ if super::is_packed(self.options, view, entry) => demands.packed.push((view.id, offset)),
+                    _ if super::is_packed(self.options, view, entry) => {
+                        demands.packed.push((view.id, offset))
+                    }
                     (_, _, Some((section, count))) if *section == view.id => *count += 1,
                     _ => demands.relative.push((view.id, 1)),
                 }
@@ -172,7 +203,8 @@ impl<'a> Scanner<'_, 'a> {
         if self.options.dynamic.allow_text_relocations == Some(false) {
             return Err(Fault::Refused(Refusal::TextRelocation));
         }
-        demands.text_relocation = demands.text_relocation.into_iter().chain([(view.id, entry.r_offset)]).min();
+        demands.text_relocation =
+            demands.text_relocation.into_iter().chain([(view.id, entry.r_offset)]).min();
         Ok(())
     }
 }

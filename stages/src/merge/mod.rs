@@ -60,7 +60,11 @@ struct Segment<'a> {
 }
 
 /// Debug strings are kept whatever the garbage collector finds, so this runs beside it.
-pub fn merge_debug_strings<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>, sections: Arc<Sections<'a>>) -> Result<Merged<'a>> {
+pub fn merge_debug_strings<'a>(
+    cx: &Cx<'_, 'a>,
+    resolved: Arc<Resolved<'a>>,
+    sections: Arc<Sections<'a>>,
+) -> Result<Merged<'a>> {
     merge(cx, &resolved, &sections, sections.findings.unloaded_mergeable.iter())
 }
 
@@ -71,7 +75,12 @@ pub fn merge_constants<'a>(
     live: Arc<Live<'a>>,
 ) -> Result<Merged<'a>> {
     let inputs = sections.findings.loaded_mergeable.iter();
-    merge(cx, &resolved, &sections, inputs.filter(|input| live.has(input.section, sections.get(input.section))))
+    merge(
+        cx,
+        &resolved,
+        &sections,
+        inputs.filter(|input| live.has(input.section, sections.get(input.section))),
+    )
 }
 
 fn merge<'r, 'a>(
@@ -89,7 +98,8 @@ fn merge<'r, 'a>(
         let mut words = arena.zeroed(batch.iter().map(|segment| segment.range().len().div_ceil(64)).sum());
         let counts = all(batch.iter_mut().map(|segment| {
             let words = cut(&mut words, segment.range().len().div_ceil(64));
-            let count = pieces::find_starts(contents(segment)?, segment.range(), kinds[segment.pool as usize], words);
+            let count =
+                pieces::find_starts(contents(segment)?, segment.range(), kinds[segment.pool as usize], words);
             segment.words = words;
             Ok(count)
         }))?;
@@ -139,7 +149,12 @@ fn merge<'r, 'a>(
 }
 
 /// Keeps, of the pieces that each batch saw first, those that no earlier batch has claimed since.
-fn lay_out<'a>(cx: &Cx, pools: &[Pool<'a>], groups: &[(usize, usize)], candidates: Vec<&'a mut [u32]>) -> Vec<Batch<'a>> {
+fn lay_out<'a>(
+    cx: &Cx,
+    pools: &[Pool<'a>],
+    groups: &[(usize, usize)],
+    candidates: Vec<&'a mut [u32]>,
+) -> Vec<Batch<'a>> {
     let work = (0..).zip(candidates).map(|(rank, ids)| (ids.len(), (rank, ids)));
     let batches = in_parcels(cx, "keep first copies", work, |(rank, ids): (u32, &'a mut [u32])| {
         let pool = groups[rank as usize].0;
@@ -157,8 +172,14 @@ fn lay_out<'a>(cx: &Cx, pools: &[Pool<'a>], groups: &[(usize, usize)], candidate
 }
 
 /// For each pool, the offset of each piece by id.
-fn number_pieces<'a>(cx: &Cx<'_, 'a>, sections: &Sections, pools: &[Pool], batches: &[Batch]) -> Result<Vec<&'a [AtomicU32]>> {
-    let offsets: Vec<&[AtomicU32]> = pools.iter().map(|pool| &*cx.arena().zeroed(pool.table.id_bound())).collect();
+fn number_pieces<'a>(
+    cx: &Cx<'_, 'a>,
+    sections: &Sections,
+    pools: &[Pool],
+    batches: &[Batch],
+) -> Result<Vec<&'a [AtomicU32]>> {
+    let offsets: Vec<&[AtomicU32]> =
+        pools.iter().map(|pool| &*cx.arena().zeroed(pool.table.id_bound())).collect();
     let mut work = Vec::with_capacity(batches.len());
     for pool in pools {
         let mut size = 0;
@@ -168,7 +189,9 @@ fn number_pieces<'a>(cx: &Cx<'_, 'a>, sections: &Sections, pools: &[Pool], batch
         }
         if size > u32::MAX.into() {
             let name = text(sections.output_name(pool.kind.destination));
-            return Err(Problem::Limit(format!("the merged strings or constants of {name} exceed 4 GiB")).into());
+            return Err(
+                Problem::Limit(format!("the merged strings or constants of {name} exceed 4 GiB")).into()
+            );
         }
     }
     in_parcels(cx, "number", work, |(batch, mut offset)| {
@@ -181,7 +204,12 @@ fn number_pieces<'a>(cx: &Cx<'_, 'a>, sections: &Sections, pools: &[Pool], batch
 }
 
 /// A fan-out over items of known cost, in which cheap items share a chunk.
-fn in_parcels<I: Send, R: Send>(cx: &Cx, label: &str, items: impl IntoIterator<Item = (usize, I)>, work: impl Fn(I) -> R + Sync) -> Vec<R> {
+fn in_parcels<I: Send, R: Send>(
+    cx: &Cx,
+    label: &str,
+    items: impl IntoIterator<Item = (usize, I)>,
+    work: impl Fn(I) -> R + Sync,
+) -> Vec<R> {
     const PIECES_PER_CHUNK: usize = 16 << 10;
     let (mut parcels, mut filled) = (Vec::<Vec<I>>::new(), PIECES_PER_CHUNK);
     for (cost, item) in items {
@@ -192,7 +220,10 @@ fn in_parcels<I: Send, R: Send>(cx: &Cx, label: &str, items: impl IntoIterator<I
         filled += cost;
         parcels.last_mut().expect("a parcel was just started").push(item);
     }
-    cx.for_each(label, parcels, |parcel| parcel.into_iter().map(&work).collect::<Vec<_>>()).into_iter().flatten().collect()
+    cx.for_each(label, parcels, |parcel| parcel.into_iter().map(&work).collect::<Vec<_>>())
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 struct Plan<'a> {
@@ -214,7 +245,9 @@ impl<'a> Plan<'a> {
         }
         let mut plan = Self {
             kinds: by_pool.iter().map(|inputs| inputs[0].kind).collect(),
-            segments: Vec::with_capacity(by_pool.iter().flatten().map(|input| (input.size as usize).div_ceil(SEGMENT_SIZE)).sum()),
+            segments: Vec::with_capacity(
+                by_pool.iter().flatten().map(|input| (input.size as usize).div_ceil(SEGMENT_SIZE)).sum(),
+            ),
             groups: Vec::new(),
         };
         for (pool, inputs) in by_pool.into_iter().enumerate() {
@@ -225,7 +258,14 @@ impl<'a> Plan<'a> {
                         plan.groups.push((pool, 0));
                         filled = 0;
                     }
-                    let segment = Segment { words: &[], pieces: &mut [], section, section_size: size, start, pool: pool as u32 };
+                    let segment = Segment {
+                        words: &[],
+                        pieces: &mut [],
+                        section,
+                        section_size: size,
+                        start,
+                        pool: pool as u32,
+                    };
                     filled += segment.range().len() + SEGMENT_OVERHEAD;
                     plan.segments.push(segment);
                     plan.groups.last_mut().expect("a batch was just started").1 += 1;
@@ -245,7 +285,10 @@ impl<'a> Plan<'a> {
     ) -> Vec<R> {
         let batches = groups.iter().enumerate().map(|(rank, &(_, count))| {
             let batch = cut(&mut segments, count);
-            (batch.iter().map(|segment| segment.range().len() + SEGMENT_OVERHEAD).sum::<usize>() / 16, (rank, batch))
+            (
+                batch.iter().map(|segment| segment.range().len() + SEGMENT_OVERHEAD).sum::<usize>() / 16,
+                (rank, batch),
+            )
         });
         in_parcels(cx, label, batches, |(rank, batch)| work(rank, batch))
     }
@@ -268,7 +311,10 @@ impl Pool<'_> {
 impl Merged<'_> {
     /// Each merged section, with the number that [`Self::locate`] knows it by.
     pub fn sections(&self) -> impl Iterator<Item = (SectionId, u32)> {
-        (0..).zip(&self.segments).filter(|(_, segment)| segment.start == 0).map(|(number, segment)| (segment.section, number))
+        (0..)
+            .zip(&self.segments)
+            .filter(|(_, segment)| segment.start == 0)
+            .map(|(number, segment)| (segment.section, number))
     }
 
     /// The pool, and the offset in it, where a byte of a section went. The section's end follows its last piece.

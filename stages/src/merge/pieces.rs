@@ -44,7 +44,11 @@ pub fn find_starts(data: &[u8], range: Range<usize>, kind: MergeKind, words: &mu
 #[inline]
 fn zero_bytes(block: &[u8]) -> u64 {
     let of_whole = |block: &[u8; 64]| {
-        let lanes = block.as_chunks::<16>().0.iter().map(|lane| u8x16::new(*lane).simd_eq(u8x16::ZERO).to_bitmask());
+        let lanes = block
+            .as_chunks::<16>()
+            .0
+            .iter()
+            .map(|lane| u8x16::from_array(*lane).simd_eq(u8x16::ZERO).to_bitmask());
         lanes.rev().fold(0, |mask, lane| (mask << 16) | u64::from(lane))
     };
     block.first_chunk().map_or_else(
@@ -85,7 +89,10 @@ pub fn pieces<'a>(data: &'a [u8], words: &[Word], kind: MergeKind) -> impl Itera
     std::iter::from_fn(move || {
         let start = std::mem::replace(&mut next, starts.next())?;
         let end = next.unwrap_or_else(|| match kind.is_strings {
-            true => data[start..].chunks(unit).position(is_terminator).map_or(data.len(), |length| start + (length + 1) * unit),
+            true => data[start..]
+                .chunks(unit)
+                .position(is_terminator)
+                .map_or(data.len(), |length| start + (length + 1) * unit),
             false => start + unit,
         });
         Some(&data[start..end])

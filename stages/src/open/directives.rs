@@ -23,7 +23,8 @@ impl Directives {
     pub(super) fn from_options(link: &Link) -> Result<Self> {
         let options = &link.options.symbols;
         let assignments = options.definitions.iter().map(|definition| {
-            script::parse_assignment(definition).map_err(|error| syntax_error(Path::new("--defsym"), error).into())
+            script::parse_assignment(definition)
+                .map_err(|error| syntax_error(Path::new("--defsym"), error).into())
         });
         let mut exports = parse_files(link, &options.export_lists, script::parse_dynamic_list)?;
         exports.extend(options.export_patterns.iter().map(|pattern| Pattern::from_option(pattern)));

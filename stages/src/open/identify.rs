@@ -46,12 +46,18 @@ pub fn open_request<'a>(searcher: &Searcher<'a>, request: &Request<'a>) -> Resul
         match searcher.store.read(&path) {
             // Folders for several architectures often share a search path.
             Ok(data) if is_foreign(data, searcher.target) => {
-                failure.notes.push(format!("skipped {}, which is incompatible with {}", path.display(), searcher.target.name));
+                failure.notes.push(format!(
+                    "skipped {}, which is incompatible with {}",
+                    path.display(),
+                    searcher.target.name
+                ));
             }
             Ok(data) => return identify(searcher.store.keep_path(&path), data, request, searcher.target),
             Err(cause) => match cause.kind() {
                 ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => {}
-                ErrorKind::PermissionDenied => failure.notes.push(format!("cannot read {}: {cause}", path.display())),
+                ErrorKind::PermissionDenied => {
+                    failure.notes.push(format!("cannot read {}: {cause}", path.display()))
+                }
                 _ => return Err(cannot_open(&path, cause).into()),
             },
         }
@@ -59,10 +65,17 @@ pub fn open_request<'a>(searcher: &Searcher<'a>, request: &Request<'a>) -> Resul
     Err(failure.into())
 }
 
-fn identify<'a>(path: &'a Path, data: &'a [u8], request: &Request, target: &Description) -> Result<Opened<'a>> {
+fn identify<'a>(
+    path: &'a Path,
+    data: &'a [u8],
+    request: &Request<'a>,
+    target: &Description,
+) -> Result<Opened<'a>> {
     let origin = Origin { path, member: None };
     let kind = if is_archive(data) {
-        Kind::Archive(Box::new(list_members(data, request.whole_archive).map_err(|cause| origin.malformed(cause))?))
+        Kind::Archive(Box::new(
+            list_members(data, request.whole_archive).map_err(|cause| origin.malformed(cause))?,
+        ))
     } else if elf::file_type(data) == Some(elf::ET_DYN) {
         elf::check_machine(origin, data, target)?;
         let file = LibraryFile::parse(data).map_err(|cause| origin.malformed(cause))?;
@@ -85,7 +98,11 @@ fn identify<'a>(path: &'a Path, data: &'a [u8], request: &Request, target: &Desc
 fn list_members(data: &[u8], whole: bool) -> Parsed<ArchiveContents<'_>> {
     let file = ArchiveFile::parse(data)?;
     let Some(index) = file.index.filter(|_| !whole) else {
-        return Ok(ArchiveContents { file, offsets: file.member_offsets().collect::<Parsed<_>>()?, runs: Vec::new() });
+        return Ok(ArchiveContents {
+            file,
+            offsets: file.member_offsets().collect::<Parsed<_>>()?,
+            runs: Vec::new(),
+        });
     };
     let mut runs: Vec<(u64, u32)> = Vec::new();
     for (count, offset) in (1..).zip(index.offsets()) {

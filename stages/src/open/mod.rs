@@ -49,8 +49,14 @@ pub enum Step {
 pub enum Source<'a> {
     /// Stands for the names that options such as `-u` bring up. It is the first file of every link.
     CommandLine,
-    File { path: &'a Path, data: &'a [u8] },
-    Member { archive: usize, offset: u64 },
+    File {
+        path: &'a Path,
+        data: &'a [u8],
+    },
+    Member {
+        archive: usize,
+        offset: u64,
+    },
 }
 
 /// Objects that are linked only if they are wanted: an archive, or a `--start-lib` list.
@@ -87,9 +93,16 @@ pub fn open<'a>(cx: &Cx<'_, 'a>) -> Result<Inputs<'a>> {
     tree.open_all(cx, Searcher::new(cx.shared(), target), &mut directives)?;
 
     let steps = vec![Step::Object(FileId(0))];
-    let inputs =
-        Inputs { target, steps, files: vec![Source::CommandLine], archives: Vec::new(), libraries: Vec::new(), directives };
-    let mut flat = Flattener { inputs, tree, placed: Map::default(), by_name: Map::default(), whole: Set::default() };
+    let inputs = Inputs {
+        target,
+        steps,
+        files: vec![Source::CommandLine],
+        archives: Vec::new(),
+        libraries: Vec::new(),
+        directives,
+    };
+    let mut flat =
+        Flattener { inputs, tree, placed: Map::default(), by_name: Map::default(), whole: Set::default() };
     let mut errors = Errors::default();
     flat.add_all(&top, 0, &mut errors);
     errors.0.dedup();
@@ -129,7 +142,8 @@ impl<'a> Tree<'a> {
         let request = Request { wanted, whole_archive: flags.whole_archive, static_only: flags.static_only };
         let next = self.requests.len();
         // Libraries are often named many times. Objects are many, and are not.
-        let is_object = matches!(wanted, Wanted::Path(path) if path.as_os_str().as_encoded_bytes().ends_with(b".o"));
+        let is_object =
+            matches!(wanted, Wanted::Path(path) if path.as_os_str().as_encoded_bytes().ends_with(b".o"));
         let index = if is_object { next } else { *self.known.entry(request).or_insert(next) };
         if index == next {
             self.requests.push(request);
@@ -138,14 +152,20 @@ impl<'a> Tree<'a> {
     }
 
     /// Opens what has been asked for, then what those scripts ask for, and so on.
-    fn open_all(&mut self, cx: &Cx<'_, 'a>, mut searcher: Searcher<'a>, directives: &mut Directives) -> Result<()> {
+    fn open_all(
+        &mut self,
+        cx: &Cx<'_, 'a>,
+        mut searcher: Searcher<'a>,
+        directives: &mut Directives,
+    ) -> Result<()> {
         self.opened.reserve(self.requests.len());
         while self.opened.len() < self.requests.len() {
             let first = self.opened.len();
-            let chunks = cx.for_each("open files", self.requests[first..].chunks(FILES_PER_CHUNK), |requests| {
-                cx.describe(|| requests[0].wanted.to_string());
-                requests.iter().map(|request| open_request(&searcher, request)).collect::<Vec<_>>()
-            });
+            let chunks =
+                cx.for_each("open files", self.requests[first..].chunks(FILES_PER_CHUNK), |requests| {
+                    cx.describe(|| requests[0].wanted.to_string());
+                    requests.iter().map(|request| open_request(&searcher, request)).collect::<Vec<_>>()
+                });
             self.opened.extend(chunks.into_iter().flatten());
             let mut more_folders = false;
             for index in first..self.opened.len() {
@@ -174,7 +194,8 @@ impl<'a> Tree<'a> {
         let mut children = Vec::new();
         let mut add = |children: &mut Vec<Node>, searcher: &Searcher<'a>, inputs: Vec<ScriptInput>| {
             for input in inputs {
-                let flags = InputFlags { as_needed: input.as_needed, whole_archive, static_only, lazy: false };
+                let flags =
+                    InputFlags { as_needed: input.as_needed, whole_archive, static_only, lazy: false };
                 children.push(self.node(searcher.wanted_by_script(path, &input), flags));
             }
         };
@@ -188,7 +209,9 @@ impl<'a> Tree<'a> {
                 }
                 Command::SearchDir(folder) => searcher.add_script_folder(&folder),
                 Command::OutputFormat(format) if format != searcher.target.format_name.as_bytes() => {
-                    return Err(Problem::Incompatible(format!("OUTPUT_FORMAT is {}", text(&format))).at(path).into());
+                    return Err(Problem::Incompatible(format!("OUTPUT_FORMAT is {}", text(&format)))
+                        .at(path)
+                        .into());
                 }
                 Command::OutputFormat(_) | Command::OutputArch(_) => {}
                 Command::Entry(name) => _ = directives.entry.get_or_insert(name),
@@ -228,14 +251,24 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    fn add_file(&mut self, request: usize, flags: InputFlags, depth: usize, errors: &mut Errors) -> Result<()> {
+    fn add_file(
+        &mut self,
+        request: usize,
+        flags: InputFlags,
+        depth: usize,
+        errors: &mut Errors,
+    ) -> Result<()> {
         let Opened { path, kind } = self.tree.opened[request].as_mut().map_err(|errors| errors.clone())?;
         let (path, inputs) = (*path, &mut self.inputs);
         let first = inputs.files.len() as u32;
         match kind {
             Kind::Object(data) => {
                 inputs.files.push(Source::File { path, data });
-                if flags.lazy && !flags.whole_archive { inputs.add_lazy_object(path) } else { inputs.add_objects(first) }
+                if flags.lazy && !flags.whole_archive {
+                    inputs.add_lazy_object(path)
+                } else {
+                    inputs.add_objects(first)
+                }
             }
             Kind::Archive(..) if !flags.whole_archive && self.whole.contains(path) => {}
             Kind::Archive(_) if !flags.whole_archive && self.placed.contains_key(&request) => {
@@ -243,8 +276,11 @@ impl<'a> Flattener<'a> {
             }
             Kind::Archive(contents) => {
                 let archive = inputs.archives.len();
-                inputs.files.extend(contents.offsets.iter().map(|&offset| Source::Member { archive, offset }));
-                let runs = contents.runs.iter().map(|run| IndexRun { member: FileId(first + run.member.0), ..*run });
+                inputs
+                    .files
+                    .extend(contents.offsets.iter().map(|&offset| Source::Member { archive, offset }));
+                let runs =
+                    contents.runs.iter().map(|run| IndexRun { member: FileId(first + run.member.0), ..*run });
                 let mut members = first..inputs.files.len() as u32;
                 if flags.whole_archive {
                     self.whole.insert(path);
@@ -254,16 +290,25 @@ impl<'a> Flattener<'a> {
                     self.placed.insert(request, archive);
                     inputs.steps.push(Step::Archive(archive));
                 }
-                inputs.archives.push(Archive { path, file: Some(contents.file), members, runs: runs.collect() });
+                inputs.archives.push(Archive {
+                    path,
+                    file: Some(contents.file),
+                    members,
+                    runs: runs.collect(),
+                });
             }
             Kind::Library(_) if flags.static_only => {
-                return Err(Problem::Conflict("attempted static link of a shared library".into()).at(path).into());
+                return Err(Problem::Conflict("attempted static link of a shared library".into())
+                    .at(path)
+                    .into());
             }
             Kind::Library(library) => {
                 let id = *self.placed.entry(request).or_insert_with(|| {
                     // Two files with one soname are one library to the loader.
                     *self.by_name.entry(library.name).or_insert_with(|| {
-                        inputs.libraries.push(Library { file: std::mem::take(&mut library.file), ..**library });
+                        inputs
+                            .libraries
+                            .push(Library { file: std::mem::take(&mut library.file), ..**library });
                         inputs.libraries.len() - 1
                     })
                 });
@@ -271,12 +316,16 @@ impl<'a> Flattener<'a> {
             }
             Kind::Script(_) => {
                 // While a script is being walked its children are out of the map, which exposes a loop.
-                let Some(children) = self.tree.children.remove(&request).filter(|_| depth < MAX_SCRIPT_DEPTH) else {
-                    let limit = format!("scripts name each other in a loop, or more than {MAX_SCRIPT_DEPTH} deep");
+                let Some(children) = self.tree.children.remove(&request).filter(|_| depth < MAX_SCRIPT_DEPTH)
+                else {
+                    let limit =
+                        format!("scripts name each other in a loop, or more than {MAX_SCRIPT_DEPTH} deep");
                     return Err(Problem::Limit(limit).at(path).into());
                 };
                 let inherit = |node: &Node| match *node {
-                    Node::File(child, own) => Node::File(child, InputFlags { as_needed: own.as_needed | flags.as_needed, ..flags }),
+                    Node::File(child, own) => {
+                        Node::File(child, InputFlags { as_needed: own.as_needed | flags.as_needed, ..flags })
+                    }
                     mark => mark,
                 };
                 self.add_all(&children.iter().map(inherit).collect::<Vec<_>>(), depth + 1, errors);

@@ -25,7 +25,10 @@ pub enum Wanted<'a> {
     /// The operand of `-T`.
     Script(&'a Path),
     /// A relative path in a script.
-    InScript { name: &'a Path, script: &'a Path },
+    InScript {
+        name: &'a Path,
+        script: &'a Path,
+    },
 }
 
 pub struct Searcher<'a> {
@@ -72,7 +75,11 @@ impl<'a> Searcher<'a> {
             _ => self.expand_sysroot(name),
         };
         let path = self.store.keep_path(&path);
-        if path == name && name.is_relative() { Wanted::InScript { name: path, script } } else { Wanted::Path(path) }
+        if path == name && name.is_relative() {
+            Wanted::InScript { name: path, script }
+        } else {
+            Wanted::Path(path)
+        }
     }
 
     /// The paths to try, in order, for a request that involves a search.
@@ -80,7 +87,9 @@ impl<'a> Searcher<'a> {
         let (first, names): (Vec<PathBuf>, Vec<PathBuf>) = match request.wanted {
             Wanted::Path(path) => (vec![path.into()], Vec::new()),
             Wanted::Script(path) => (vec![path.into()], vec![path.into()]),
-            Wanted::InScript { name, script } => (vec![script.with_file_name(name), name.into()], vec![name.into()]),
+            Wanted::InScript { name, script } => {
+                (vec![script.with_file_name(name), name.into()], vec![name.into()])
+            }
             Wanted::Library(name) => (Vec::new(), library_file_names(name.as_bytes(), request.static_only)),
         };
         let searched = (0..self.folders.len() * names.len())
@@ -120,7 +129,9 @@ impl fmt::Display for Wanted<'_> {
         match self {
             Self::Path(path) | Self::Script(path) => write!(out, "{}", path.display()),
             Self::Library(name) => write!(out, "-l{}", name.display()),
-            Self::InScript { name, script } => write!(out, "{}, which {} names", name.display(), script.display()),
+            Self::InScript { name, script } => {
+                write!(out, "{}, which {} names", name.display(), script.display())
+            }
         }
     }
 }

@@ -41,15 +41,18 @@ pub fn ask_libraries<'a>(cx: &Cx<'_, 'a>, inputs: &Inputs<'a>, loaded: &Loaded<'
     let should_probe = |file: &LibraryFile| file.is_hashed() && probe_cost < file.symbols.len();
     // Hashing our names is only worth it if enough lookups are saved.
     let saved = inputs.libraries.iter().filter(|library| should_probe(&library.file));
-    let probing = saved.map(|library| library.file.symbols.len() - probe_cost).sum::<usize>() > names.id_bound() / 2;
+    let probing =
+        saved.map(|library| library.file.symbols.len() - probe_cost).sum::<usize>() > names.id_bound() / 2;
     let hashes: Vec<u32> = match probing {
         true => (0..names.id_bound() as u32).map(|id| elf::gnu_hash(names.key(id))).collect(),
         false => Vec::new(),
     };
     let versioned = if inputs.libraries.is_empty() { Vec::new() } else { loaded.versioned_references() };
 
-    let cost = |file: &LibraryFile| if probing && should_probe(file) { probe_cost } else { file.symbols.len() };
-    let batches = Batches::whole(inputs.libraries.iter().map(|library| cost(&library.file) + 64), LOOKUPS_PER_CHUNK);
+    let cost =
+        |file: &LibraryFile| if probing && should_probe(file) { probe_cost } else { file.symbols.len() };
+    let batches =
+        Batches::whole(inputs.libraries.iter().map(|library| cost(&library.file) + 64), LOOKUPS_PER_CHUNK);
     let answers = cx.for_each("ask libraries", batches.iter(), |spans| {
         cx.describe(|| inputs.libraries[spans[0].list].path.display().to_string());
         all(spans.iter().map(|span| {
@@ -78,7 +81,8 @@ fn ask(
         }
     } else {
         for index in file.definitions().filter(|&index| is_default(index)) {
-            definitions.extend(names.find(file.name(index)?).map(|id| Definition { name: NameId(id), index }));
+            definitions
+                .extend(names.find(file.name(index)?).map(|id| Definition { name: NameId(id), index }));
         }
     }
     for &(name, Versioned { base, version, .. }) in versioned {

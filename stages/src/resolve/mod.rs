@@ -73,7 +73,8 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, inputs: Inputs<'a>, loaded: Loaded<'a>) -> R
     };
 
     let names = loaded.reader.names;
-    let imports: &mut [Import] = link.arena().zeroed(if outcome.needed.is_empty() { 0 } else { names.id_bound() });
+    let imports: &mut [Import] =
+        link.arena().zeroed(if outcome.needed.is_empty() { 0 } else { names.id_bound() });
     for &library in outcome.needed.iter().rev() {
         for definition in &answers[library.index()].definitions {
             imports[definition.name.index()] = Import { library, index: definition.index };
@@ -124,7 +125,8 @@ fn redirect_to_default_versions<'a>(cx: &Cx<'_, 'a>, names: &Interner<'a>, objec
     for object in &*objects {
         for symbol in object.versioned.iter().filter(|symbol| symbol.is_default) {
             let explicit = names.find(&symbol.explicit_name());
-            defaults.extend(explicit.map(|explicit| (NameId(explicit), object.mentions[symbol.global].name())));
+            defaults
+                .extend(explicit.map(|explicit| (NameId(explicit), object.mentions[symbol.global].name())));
         }
     }
     for object in objects.iter_mut().filter(|object| !defaults.is_empty() && !object.versioned.is_empty()) {

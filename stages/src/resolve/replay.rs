@@ -63,7 +63,9 @@ impl Seen {
     }
 
     const fn is_common(self) -> bool {
-        self.contains(Self::COMMON) && !self.contains(Self::DEFINITION) && !self.has_from_library(Self::LIBRARY_DATA)
+        self.contains(Self::COMMON)
+            && !self.contains(Self::DEFINITION)
+            && !self.has_from_library(Self::LIBRARY_DATA)
     }
 
     /// Whether an archive member that defines the name is worth a look.
@@ -160,7 +162,9 @@ impl<'r, 'a> Replay<'r, 'a> {
         match step {
             Step::Object(file) if !self.taken[file.index()] => self.take(file)?,
             Step::Archive(archive) => self.search(archive)?,
-            Step::Library { id, as_needed } if !self.is_needed[id.index()] && (!as_needed || self.is_wanted(id)) => {
+            Step::Library { id, as_needed }
+                if !self.is_needed[id.index()] && (!as_needed || self.is_wanted(id)) =>
+            {
                 self.add_library(id);
             }
             _ => {}
@@ -254,8 +258,10 @@ impl<'r, 'a> Replay<'r, 'a> {
 
     /// Adds the libraries of the command line that these depend on, and says if there are no others.
     fn with_dependencies(&self, mut libraries: Vec<LibraryId>) -> (Vec<LibraryId>, bool) {
-        let mut unlisted: Map<&[u8], Option<LibraryId>> =
-            (0..).zip(&self.inputs.libraries).map(|(id, library)| (library.name, Some(LibraryId(id)))).collect();
+        let mut unlisted: Map<&[u8], Option<LibraryId>> = (0..)
+            .zip(&self.inputs.libraries)
+            .map(|(id, library)| (library.name, Some(LibraryId(id))))
+            .collect();
         for library in &libraries {
             unlisted.insert(self.inputs.libraries[library.index()].name, None);
         }
@@ -285,7 +291,10 @@ impl<'r, 'a> Replay<'r, 'a> {
             undefined.retain(|name| {
                 let defined = defined_by_dependencies.get_or_insert_with(|| {
                     let present = self.with_dependencies(self.needed.clone()).0.into_iter();
-                    present.flat_map(|id| &self.answers[id.index()].definitions).map(|found| found.name).collect()
+                    present
+                        .flat_map(|id| &self.answers[id.index()].definitions)
+                        .map(|found| found.name)
+                        .collect()
                 });
                 !defined.contains(*name)
             });
@@ -297,11 +306,18 @@ impl<'r, 'a> Replay<'r, 'a> {
     }
 
     fn defined_too_early(&self) -> Set<NameId> {
-        let stale = (0..self.exhausted_at.len()).filter(|&archive| self.exhausted_at[archive] != self.progress());
+        let stale =
+            (0..self.exhausted_at.len()).filter(|&archive| self.exhausted_at[archive] != self.progress());
         let members = stale.flat_map(|archive| self.loaded.indexes[archive].members());
-        let in_archives = members.filter(|(member, _)| !self.taken[member.index()]).flat_map(|(_, names)| names);
+        let in_archives =
+            members.filter(|(member, _)| !self.taken[member.index()]).flat_map(|(_, names)| names);
         let dropped = self.answers.iter().zip(&self.is_needed).filter(|(_, needed)| !**needed);
-        let in_libraries = dropped.flat_map(|(answers, _)| &answers.definitions).map(|definition| &definition.name);
-        in_archives.chain(in_libraries).copied().filter(|name| self.seen[name.index()].is_undefined()).collect()
+        let in_libraries =
+            dropped.flat_map(|(answers, _)| &answers.definitions).map(|definition| &definition.name);
+        in_archives
+            .chain(in_libraries)
+            .copied()
+            .filter(|name| self.seen[name.index()].is_undefined())
+            .collect()
     }
 }

@@ -5,5 +5,5 @@ mod interner;
 mod store;
 
 pub(crate) use arena::Arena;
-pub(crate) use interner::{Interner, prefetch};
+pub(crate) use interner::Interner;
 pub use store::Store;

@@ -53,8 +53,10 @@ pub fn plan_dynamic_tables<'a>(
         return Err(Problem::Conflict("a shared library cannot have a .preinit_array section".into()).into());
     }
     let mut table = DynamicSymbols::new(cx, &resolved, &symbols, &live, &slots)?;
-    let library_names: Vec<u32> = resolved.needed.iter().map(|id| table.add_string(resolved.libraries[id.index()].name)).collect();
-    let has_packed_relocations = cx.options.dynamic.pack_relative_relocations && live.demands.packed.len() + slots.got.relative.len() > 0;
+    let library_names: Vec<u32> =
+        resolved.needed.iter().map(|id| table.add_string(resolved.libraries[id.index()].name)).collect();
+    let has_packed_relocations = cx.options.dynamic.pack_relative_relocations
+        && live.demands.packed.len() + slots.got.relative.len() > 0;
     let mut dynamic = Dynamic {
         versions: Versions::new(cx, &resolved, &symbols, &mut table, &library_names, has_packed_relocations)?,
         relocations: DynamicRelocations::new(cx.shared(), &live, &slots, &table),
@@ -90,7 +92,9 @@ impl Dynamic<'_> {
         }
         let run_path = (!run_paths.is_empty()).then(|| run_paths.join(&b':'));
         let names = (dynamic.soname.iter().map(|name| (DT_SONAME, name.as_bytes())))
-            .chain(run_path.as_deref().map(|path| (if dynamic.old_tags { DT_RPATH } else { DT_RUNPATH }, path)))
+            .chain(
+                run_path.as_deref().map(|path| (if dynamic.old_tags { DT_RPATH } else { DT_RUNPATH }, path)),
+            )
             .chain(dynamic.filters.iter().map(|name| (DT_FILTER, name.as_bytes())))
             .chain(dynamic.auxiliaries.iter().map(|name| (DT_AUXILIARY, name.as_bytes())));
         for (tag, name) in names {
@@ -188,7 +192,10 @@ impl Dynamic<'_> {
         hash_tables::contribute(&self.symbols, options.dynamic.hash_style, out);
         self.versions.contribute(&self.symbols, out);
         self.relocations.contribute(slots, out);
-        out.push(Contribution::table::<Dyn>(Standard::Dynamic, self.entries.len(), write).linked_to(Standard::DynamicStrings, 0));
+        out.push(
+            Contribution::table::<Dyn>(Standard::Dynamic, self.entries.len(), write)
+                .linked_to(Standard::DynamicStrings, 0),
+        );
     }
 }
 

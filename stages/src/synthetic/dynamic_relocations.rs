@@ -36,17 +36,24 @@ impl<'a> DynamicRelocations<'a> {
         let mut table = Self::default();
         for (index, &(_, count)) in live.demands.relative.iter().enumerate() {
             match table.relative.last_mut() {
-                Some((sections, total)) if *total < ENTRIES_PER_PIECE => (sections.end, *total) = (index + 1, *total + count as usize),
+                Some((sections, total)) if *total < ENTRIES_PER_PIECE => {
+                    (sections.end, *total) = (index + 1, *total + count as usize)
+                }
                 _ => table.relative.push((index..index + 1, count as usize)),
             }
         }
         table.look_ups.resize(symbols.entries.len().div_ceil(SYMBOLS_PER_PIECE as usize), Vec::new());
         for look_up in live.demands.look_ups.iter().flat_map(|list| &*link.arena().copy(list)) {
-            table.look_ups[(symbols.index(Referent::Global(look_up.name)) / SYMBOLS_PER_PIECE) as usize].push(look_up);
+            table.look_ups[(symbols.index(Referent::Global(look_up.name)) / SYMBOLS_PER_PIECE) as usize]
+                .push(look_up);
         }
-        table.got_relative_count = if link.options.dynamic.pack_relative_relocations { 0 } else { slots.got.relative.len() };
-        table.relative_count = table.got_relative_count + table.relative.iter().map(|(_, count)| count).sum::<usize>();
-        let by_name = table.look_ups.iter().map(Vec::len).sum::<usize>() + slots.got.dynamic.len() + slots.variables.copies.len();
+        table.got_relative_count =
+            if link.options.dynamic.pack_relative_relocations { 0 } else { slots.got.relative.len() };
+        table.relative_count =
+            table.got_relative_count + table.relative.iter().map(|(_, count)| count).sum::<usize>();
+        let by_name = table.look_ups.iter().map(Vec::len).sum::<usize>()
+            + slots.got.dynamic.len()
+            + slots.variables.copies.len();
         table.count = table.relative_count + by_name;
         table
     }
@@ -62,8 +69,14 @@ impl<'a> DynamicRelocations<'a> {
         let even = |count, write| Contribution::table::<Rela>(Standard::Relocations, count, write);
         let parts = [
             uneven(&mut self.relative.iter().map(|(_, count)| *count), write_relative as super::WritePiece),
-            even(self.got_relative_count, (|image, piece, out| write_got(image, &image.slots.got.relative, piece, out)) as super::WritePiece),
-            even(slots.got.dynamic.len(), |image, piece, out| write_got(image, &image.slots.got.dynamic, piece, out)),
+            even(
+                self.got_relative_count,
+                (|image, piece, out| write_got(image, &image.slots.got.relative, piece, out))
+                    as super::WritePiece,
+            ),
+            even(slots.got.dynamic.len(), |image, piece, out| {
+                write_got(image, &image.slots.got.dynamic, piece, out)
+            }),
             uneven(&mut self.look_ups.iter().map(Vec::len), write_look_ups),
             even(slots.variables.copies.len(), write_copies),
         ];

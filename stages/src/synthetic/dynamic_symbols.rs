@@ -44,10 +44,22 @@ pub enum Subject<'a> {
 }
 
 impl<'a> DynamicSymbols<'a> {
-    pub fn new(cx: &Cx<'_, 'a>, resolved: &Resolved<'a>, symbols: &Symbols<'a>, live: &Live, slots: &Slots) -> Result<Self> {
+    pub fn new(
+        cx: &Cx<'_, 'a>,
+        resolved: &Resolved<'a>,
+        symbols: &Symbols<'a>,
+        live: &Live,
+        slots: &Slots,
+    ) -> Result<Self> {
         let chosen = cx.for_each_with("choose", symbols.globals.chunks(2), Vec::new, |entries, chunks| {
             entries.clear();
-            entries.extend(chunks.iter().copied().flatten().filter_map(|global| choose(cx, resolved, live, slots, global)));
+            entries.extend(
+                chunks
+                    .iter()
+                    .copied()
+                    .flatten()
+                    .filter_map(|global| choose(cx, resolved, live, slots, global)),
+            );
             &*cx.arena().copy(entries)
         });
         let aliases: Vec<Entry> = (slots.variables.names_of_copies(resolved).into_iter())
@@ -55,10 +67,20 @@ impl<'a> DynamicSymbols<'a> {
                 let name = resolved.library(import).name(import.index).ok()?;
                 let is_default = resolved.library(import).version(import.index) & elf::VERSYM_HIDDEN == 0;
                 let is_mentioned = resolved.find(name).is_some_and(|name| symbols.is_mentioned(name));
-                (is_default && !is_mentioned).then(|| Entry { name, hash: elf::gnu_hash(name), is_hashed: true, subject: Subject::Alias(import) })
+                (is_default && !is_mentioned).then(|| Entry {
+                    name,
+                    hash: elf::gnu_hash(name),
+                    is_hashed: true,
+                    subject: Subject::Alias(import),
+                })
             })
             .collect();
-        let lists = [&[&[Entry { name: b"", hash: 0, is_hashed: false, subject: Subject::Null }][..]], &chosen[..], &[&*cx.arena().copy(&aliases)]].concat();
+        let lists = [
+            &[&[Entry { name: b"", hash: 0, is_hashed: false, subject: Subject::Null }][..]],
+            &chosen[..],
+            &[&*cx.arena().copy(&aliases)],
+        ]
+        .concat();
         let (entries, first_hashed) = hash_tables::sort_by_bucket(&lists);
 
         let indexes = cx.arena().zeroed(resolved.names.id_bound());
@@ -72,7 +94,11 @@ impl<'a> DynamicSymbols<'a> {
                 indexes[global.name.index()] = index as u32;
             }
         }
-        name_offsets.push(i32::try_from(size).map_err(|_| Problem::Limit("the dynamic symbols' names exceed 2 GiB".into()))? as u32);
+        name_offsets.push(
+            i32::try_from(size)
+                .map_err(|_| Problem::Limit("the dynamic symbols' names exceed 2 GiB".into()))?
+                as u32,
+        );
         Ok(Self { entries, first_hashed, indexes, name_offsets, other_strings: Vec::new() })
     }
 
@@ -89,18 +115,32 @@ impl<'a> DynamicSymbols<'a> {
     }
 
     pub fn contribute(&self, out: &mut Vec<Contribution>) {
-        out.push(Contribution::table::<Sym>(Standard::DynamicSymbols, self.entries.len(), write_symbols).linked_to(Standard::DynamicStrings, 1));
+        out.push(
+            Contribution::table::<Sym>(Standard::DynamicSymbols, self.entries.len(), write_symbols)
+                .linked_to(Standard::DynamicStrings, 1),
+        );
         let sizes = self.name_offsets.windows(2).map(|pair| u64::from(pair[1] - pair[0]));
         out.push(Contribution::new(Standard::DynamicStrings, 1, sizes, write_names));
-        out.push(Contribution::new(Standard::DynamicStrings, 1, [self.other_strings.len() as u64], |image, _, out| {
-            out.put_bytes(&image.dynamic.symbols.other_strings);
-            Ok(())
-        }));
+        out.push(Contribution::new(
+            Standard::DynamicStrings,
+            1,
+            [self.other_strings.len() as u64],
+            |image, _, out| {
+                out.put_bytes(&image.dynamic.symbols.other_strings);
+                Ok(())
+            },
+        ));
     }
 }
 
 #[inline]
-fn choose<'a>(cx: &Cx, resolved: &Resolved<'a>, live: &Live, slots: &Slots, global: &'a Global) -> Option<Entry<'a>> {
+fn choose<'a>(
+    cx: &Cx,
+    resolved: &Resolved<'a>,
+    live: &Live,
+    slots: &Slots,
+    global: &'a Global,
+) -> Option<Entry<'a>> {
     let traits = global.binding.traits;
     let is_hashed = if traits.contains(Traits::EXPORTED) {
         true

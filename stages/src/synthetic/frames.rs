@@ -51,7 +51,10 @@ pub fn plan_unwind_tables<'a>(
     unwind: Arc<Unwind<'a>>,
     live: Arc<Live<'a>>,
 ) -> Result<Frames<'a>> {
-    let batches = Batches::new(unwind.tables.iter().map(|table| (table.fdes.len(), table.fdes.len() + 8)), FDES_PER_CHUNK);
+    let batches = Batches::new(
+        unwind.tables.iter().map(|table| (table.fdes.len(), table.fdes.len() + 8)),
+        FDES_PER_CHUNK,
+    );
     let measured = cx.for_each("measure", batches.iter(), |spans| {
         let mut piece = Piece { spans: spans.to_vec(), offset: 0, size: 0, count: 0 };
         let mut used_cies = Vec::new();
@@ -67,9 +70,20 @@ pub fn plan_unwind_tables<'a>(
         (piece, used_cies)
     });
 
-    let first_cies = unwind.tables.iter().scan(0, |next, table| Some(std::mem::replace(next, *next + table.cies.len()))).collect();
+    let first_cies = unwind
+        .tables
+        .iter()
+        .scan(0, |next, table| Some(std::mem::replace(next, *next + table.cies.len())))
+        .collect();
     let cie_offsets = vec![0; unwind.tables.iter().map(|table| table.cies.len()).sum()];
-    let mut frames = Frames { unwind: unwind.clone(), cies: Vec::new(), cies_size: 0, first_cies, cie_offsets, pieces: Vec::new() };
+    let mut frames = Frames {
+        unwind: unwind.clone(),
+        cies: Vec::new(),
+        cies_size: 0,
+        first_cies,
+        cie_offsets,
+        pieces: Vec::new(),
+    };
     let mut known = Map::default();
     for &(number, cie) in measured.iter().flat_map(|(_, used)| used) {
         // Two CIEs are the same if their bytes are, and they name the same personality routine.
@@ -80,11 +94,12 @@ pub fn plan_unwind_tables<'a>(
                 (entry.r_offset - u64::from(record.offset), entry.kind(), referent, entry.r_addend)
             })
             .collect();
-        frames.cie_offsets[frames.first_cies[number] + cie as usize] = *known.entry((table.bytes(record), references)).or_insert_with(|| {
-            frames.cies.push((number, cie));
-            frames.cies_size += u64::from(record.size);
-            (frames.cies_size - u64::from(record.size)) as u32
-        });
+        frames.cie_offsets[frames.first_cies[number] + cie as usize] =
+            *known.entry((table.bytes(record), references)).or_insert_with(|| {
+                frames.cies.push((number, cie));
+                frames.cies_size += u64::from(record.size);
+                (frames.cies_size - u64::from(record.size)) as u32
+            });
     }
     let mut size = frames.cies_size;
     for (piece, _) in measured {
@@ -96,7 +111,12 @@ pub fn plan_unwind_tables<'a>(
 }
 
 #[inline]
-fn live_fdes<'a>(table: &FrameTable<'a>, span: &Span, sections: &Sections, live: &Live) -> impl Iterator<Item = &'a Fde> {
+fn live_fdes<'a>(
+    table: &FrameTable<'a>,
+    span: &Span,
+    sections: &Sections,
+    live: &Live,
+) -> impl Iterator<Item = &'a Fde> {
     table.fdes[span.items.clone()].iter().filter(|fde| live.has(fde.function, sections.get(fde.function)))
 }
 
@@ -106,14 +126,24 @@ impl Frames<'_> {
             return;
         }
         out.push(Contribution::new(Standard::Frames, 8, [self.cies_size], write_cies));
-        out.push(Contribution::new(Standard::Frames, 1, self.pieces.iter().map(|piece| piece.size), write_fdes));
+        out.push(Contribution::new(
+            Standard::Frames,
+            1,
+            self.pieces.iter().map(|piece| piece.size),
+            write_fdes,
+        ));
         out.push(Contribution::new(Standard::Frames, 1, [TERMINATOR_SIZE], |_, _, out| {
             out.put(0u32);
             Ok(())
         }));
         if options.eh_frame_hdr {
             let count: usize = self.pieces.iter().map(|piece| piece.count).sum();
-            out.push(Contribution::new(Standard::FrameIndex, 4, [INDEX_HEADER_SIZE + 8 * count as u64], write_index));
+            out.push(Contribution::new(
+                Standard::FrameIndex,
+                4,
+                [INDEX_HEADER_SIZE + 8 * count as u64],
+                write_index,
+            ));
         }
     }
 }
@@ -145,7 +175,13 @@ fn write_fdes(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
 }
 
 #[inline]
-fn write_record<'b>(relocator: &relocate::Relocator, table: &FrameTable, record: &Record, address: u64, out: &mut Cursor<'b>) -> Result<&'b mut [u8]> {
+fn write_record<'b>(
+    relocator: &relocate::Relocator,
+    table: &FrameTable,
+    record: &Record,
+    address: u64,
+    out: &mut Cursor<'b>,
+) -> Result<&'b mut [u8]> {
     let bytes = out.take(record.size as usize);
     bytes.copy_from_slice(table.bytes(record));
     let window = relocate::Window { bytes, input_offset: record.offset.into(), address };
@@ -154,9 +190,11 @@ fn write_record<'b>(relocator: &relocate::Relocator, table: &FrameTable, record:
 }
 
 fn write_index(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
-    let (frames, start, index) = (&image.frames, image.start_of(Standard::Frames), image.start_of(Standard::FrameIndex));
+    let (frames, start, index) =
+        (&image.frames, image.start_of(Standard::Frames), image.start_of(Standard::FrameIndex));
     let distance = |address: u64, from: u64| {
-        i32::try_from(address.wrapping_sub(from) as i64).map_err(|_| Problem::Limit("a function is more than 2 GiB from .eh_frame_hdr".into()))
+        i32::try_from(address.wrapping_sub(from) as i64)
+            .map_err(|_| Problem::Limit("a function is more than 2 GiB from .eh_frame_hdr".into()))
     };
     let mut entries = Vec::with_capacity(out.remaining() / 8);
     let mut address = start + frames.cies_size;

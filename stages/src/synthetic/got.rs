@@ -68,9 +68,13 @@ impl Got {
         match meaning {
             Meaning::Zero => {}
             _ if traits.contains(Traits::PREEMPTIBLE) => self.dynamic.push(index),
-            Meaning::Address if link.is_position_independent() && !traits.contains(Traits::ABSOLUTE) => self.relative.push(index),
+            Meaning::Address if link.is_position_independent() && !traits.contains(Traits::ABSOLUTE) => {
+                self.relative.push(index)
+            }
             // Only the loader knows a library's module number, and where its variables lie.
-            Meaning::ThreadOffset | Meaning::Module | Meaning::Descriptor if link.is_shared() => self.dynamic.push(index),
+            Meaning::ThreadOffset | Meaning::Module | Meaning::Descriptor if link.is_shared() => {
+                self.dynamic.push(index)
+            }
             _ => {}
         }
     }
@@ -82,7 +86,10 @@ impl Got {
     /// The offset in the table of the words for one need of a symbol.
     #[inline]
     pub fn offset(entry: &Entry, need: Needs) -> u64 {
-        let earlier = WORDS.iter().take_while(|(other, _)| *other != need).filter(|(other, _)| entry.needs.contains(*other));
+        let earlier = WORDS
+            .iter()
+            .take_while(|(other, _)| *other != need)
+            .filter(|(other, _)| entry.needs.contains(*other));
         8 * (u64::from(entry.first_word) + earlier.map(|(_, meanings)| meanings.len() as u64).sum::<u64>())
     }
 }
@@ -103,7 +110,9 @@ fn value(image: &Image, word: &Word) -> Result<u64> {
     Ok(match word.meaning {
         Meaning::Address => address,
         Meaning::ThreadOffset if !image.link.is_shared() => address.wrapping_sub(image.thread_pointer),
-        Meaning::ThreadOffset | Meaning::ModuleOffset | Meaning::Descriptor => address.wrapping_sub(image.tls_start),
+        Meaning::ThreadOffset | Meaning::ModuleOffset | Meaning::Descriptor => {
+            address.wrapping_sub(image.tls_start)
+        }
         Meaning::Module | Meaning::Zero => 0,
     })
 }
@@ -112,7 +121,9 @@ fn value(image: &Image, word: &Word) -> Result<u64> {
 pub fn relocation(image: &Image, index: u32) -> Result<Rela> {
     let (word, kinds) = (&image.slots.got.words[index as usize], &image.resolved.target.dynamic);
     let entry = word.entry.map(|entry| &image.slots.entries[entry as usize]);
-    let symbol = entry.filter(|entry| entry.traits.contains(Traits::PREEMPTIBLE)).map_or(0, |entry| image.dynamic.symbols.index(entry.referent));
+    let symbol = entry
+        .filter(|entry| entry.traits.contains(Traits::PREEMPTIBLE))
+        .map_or(0, |entry| image.dynamic.symbols.index(entry.referent));
     let kind = match word.meaning {
         Meaning::Address if symbol == 0 => kinds.relative,
         Meaning::Address => kinds.got,

@@ -26,7 +26,8 @@ fn filter_words(hashed: usize) -> usize {
 pub fn sort_by_bucket<'a>(lists: &[&'a [Entry<'a>]]) -> (Vec<&'a Entry<'a>>, usize) {
     let all = || lists.iter().copied().flatten();
     let buckets = bucket_count(all().filter(|entry| entry.is_hashed).count());
-    let keys: Vec<u32> = all().map(|entry| if entry.is_hashed { 1 + entry.hash % buckets } else { 0 }).collect();
+    let keys: Vec<u32> =
+        all().map(|entry| if entry.is_hashed { 1 + entry.hash % buckets } else { 0 }).collect();
     let mut next = vec![0u32; buckets as usize + 2];
     keys.iter().for_each(|&key| next[key as usize + 1] += 1);
     let first_hashed = next[1] as usize;
@@ -43,7 +44,10 @@ pub fn contribute(symbols: &DynamicSymbols, style: HashStyle, out: &mut Vec<Cont
     let (count, hashed) = (symbols.entries.len(), symbols.entries.len() - symbols.first_hashed);
     if style != HashStyle::Sysv {
         let size = 16 + 8 * filter_words(hashed) + 4 * (bucket_count(hashed) as usize + hashed);
-        out.push(Contribution::new(Standard::GnuHash, 8, [size as u64], write_gnu).linked_to(Standard::DynamicSymbols, 0));
+        out.push(
+            Contribution::new(Standard::GnuHash, 8, [size as u64], write_gnu)
+                .linked_to(Standard::DynamicSymbols, 0),
+        );
     }
     if style != HashStyle::Gnu {
         let table = Contribution::new(Standard::Hash, 8, [4 * (2 + 2 * count as u64)], write_sysv);
@@ -53,16 +57,21 @@ pub fn contribute(symbols: &DynamicSymbols, style: HashStyle, out: &mut Vec<Cont
 
 fn write_gnu(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     let first_hashed = image.dynamic.symbols.first_hashed;
-    let hashes: Vec<u32> = image.dynamic.symbols.entries[first_hashed..].iter().map(|entry| entry.hash).collect();
+    let hashes: Vec<u32> =
+        image.dynamic.symbols.entries[first_hashed..].iter().map(|entry| entry.hash).collect();
     let (bucket_count, words) = (bucket_count(hashes.len()), filter_words(hashes.len()));
     let (mut filter, mut buckets) = (vec![0u64; words], vec![0u32; bucket_count as usize]);
     let mut chain = vec![0u32; hashes.len()];
     for (index, &hash) in hashes.iter().enumerate().rev() {
-        filter[(hash / 64) as usize & (words - 1)] |= (1 << (hash % 64)) | (1 << ((hash >> FILTER_SHIFT) % 64));
-        let later = std::mem::replace(&mut buckets[(hash % bucket_count) as usize], (first_hashed + index) as u32);
+        filter[(hash / 64) as usize & (words - 1)] |=
+            (1 << (hash % 64)) | (1 << ((hash >> FILTER_SHIFT) % 64));
+        let later =
+            std::mem::replace(&mut buckets[(hash % bucket_count) as usize], (first_hashed + index) as u32);
         chain[index] = (hash & !1) | u32::from(later == 0);
     }
-    [bucket_count, first_hashed as u32, words as u32, FILTER_SHIFT].into_iter().for_each(|word| out.put(word));
+    [bucket_count, first_hashed as u32, words as u32, FILTER_SHIFT]
+        .into_iter()
+        .for_each(|word| out.put(word));
     filter.into_iter().for_each(|word| out.put(word));
     buckets.into_iter().chain(chain).for_each(|word| out.put(word));
     Ok(())
@@ -73,7 +82,8 @@ fn write_sysv(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     let count = entries.len() as u32;
     let (mut buckets, mut chain) = (vec![0; entries.len()], vec![0; entries.len()]);
     for (index, entry) in (0..).zip(entries).skip(1) {
-        chain[index as usize] = std::mem::replace(&mut buckets[(elf::sysv_hash(entry.name) % count) as usize], index);
+        chain[index as usize] =
+            std::mem::replace(&mut buckets[(elf::sysv_hash(entry.name) % count) as usize], index);
     }
     [count, count].into_iter().chain(buckets).chain(chain).for_each(|word: u32| out.put(word));
     Ok(())

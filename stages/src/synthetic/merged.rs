@@ -9,7 +9,8 @@ pub const CONSTANTS: usize = 0;
 pub const DEBUG_STRINGS: usize = 1;
 
 pub fn contribute(merged: &Merged, set: usize, out: &mut Vec<Contribution>) {
-    let (flags, write): (u32, WritePiece) = if set == CONSTANTS { (elf::SHF_ALLOC, write::<CONSTANTS>) } else { (0, write::<DEBUG_STRINGS>) };
+    let (flags, write): (u32, WritePiece) =
+        if set == CONSTANTS { (elf::SHF_ALLOC, write::<CONSTANTS>) } else { (0, write::<DEBUG_STRINGS>) };
     for (number, pool) in merged.pools.iter().enumerate() {
         let sizes = pool.batches.clone().map(|batch| merged.batch_size(batch));
         out.push(Contribution {
@@ -22,7 +23,11 @@ pub fn contribute(merged: &Merged, set: usize, out: &mut Vec<Contribution>) {
     }
 }
 
-fn write<const SET: usize>(image: &crate::locate::Image, batch: usize, out: &mut elf::Cursor) -> crate::diagnostic::Result<()> {
+fn write<const SET: usize>(
+    image: &crate::locate::Image,
+    batch: usize,
+    out: &mut elf::Cursor,
+) -> crate::diagnostic::Result<()> {
     image.merged[SET].write_batch(batch, out);
     Ok(())
 }

@@ -55,7 +55,12 @@ pub enum Anchor {
 }
 
 impl Contribution {
-    pub fn new(destination: impl Into<Destination>, alignment: u64, piece_sizes: impl IntoIterator<Item = u64>, write: WritePiece) -> Self {
+    pub fn new(
+        destination: impl Into<Destination>,
+        alignment: u64,
+        piece_sizes: impl IntoIterator<Item = u64>,
+        write: WritePiece,
+    ) -> Self {
         Self {
             destination: destination.into(),
             alignment,
@@ -72,7 +77,8 @@ impl Contribution {
 
     /// A table of `count` entries of type `T`, whose pieces are those of [`entries_of`].
     pub fn table<T>(section: Standard, count: usize, write: WritePiece) -> Self {
-        let sizes = (0..count.div_ceil(ENTRIES_PER_PIECE)).map(|piece| (entries_of(piece, count).len() * size_of::<T>()) as u64);
+        let sizes = (0..count.div_ceil(ENTRIES_PER_PIECE))
+            .map(|piece| (entries_of(piece, count).len() * size_of::<T>()) as u64);
         Self::new(section, align_of::<T>() as u64, sizes, write).with_entry_size(size_of::<T>())
     }
 

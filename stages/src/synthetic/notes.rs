@@ -32,19 +32,30 @@ pub struct Notes<'a> {
     pub has_executable_stack: bool,
 }
 
-pub fn combine_notes<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>, sections: Arc<Sections<'a>>, remarks: Remarks) -> Result<Notes<'a>> {
+pub fn combine_notes<'a>(
+    cx: &Cx<'_, 'a>,
+    resolved: Arc<Resolved<'a>>,
+    sections: Arc<Sections<'a>>,
+    remarks: Remarks,
+) -> Result<Notes<'a>> {
     let (options, target) = (cx.shared().options, resolved.target);
     let mut properties = combine_properties(&resolved, &sections);
-    let forced = (u32::from(options.layout.force_ibt) * MARKED_BRANCHES) | (u32::from(options.layout.force_shadow_stack) * SHADOW_STACK);
+    let forced = (u32::from(options.layout.force_ibt) * MARKED_BRANCHES)
+        | (u32::from(options.layout.force_shadow_stack) * SHADOW_STACK);
     *properties.entry(target.protection_property).or_default() |= forced;
-    let has_marked_branches = options.layout.ibt_plt || properties[&target.protection_property] & MARKED_BRANCHES != 0;
+    let has_marked_branches =
+        options.layout.ibt_plt || properties[&target.protection_property] & MARKED_BRANCHES != 0;
     properties.retain(|_, value| *value != 0);
 
     // An object without `.note.GNU-stack` has said nothing, and does not make the stack executable.
     let wanting = &sections.findings.wanting_executable_stack;
     if options.layout.executable_stack.is_none() && !options.report.no_warn_executable_stack {
         for &object in wanting {
-            remarks.send(Problem::ExecutableStack.at(resolved.object(object).file.origin).with_severity(Severity::Warning));
+            remarks.send(
+                Problem::ExecutableStack
+                    .at(resolved.object(object).file.origin)
+                    .with_severity(Severity::Warning),
+            );
         }
     }
     let interpreter = match &options.dynamic.interpreter {
@@ -87,10 +98,15 @@ fn combine_properties(resolved: &Resolved, sections: &Sections) -> BTreeMap<u32,
 impl Notes<'_> {
     pub fn contribute(&self, options: &Options, gathered: &Gathered, out: &mut Vec<Contribution>) {
         if let Some(path) = self.interpreter.filter(|_| !gathered.has(Standard::Interpreter)) {
-            out.push(Contribution::new(Standard::Interpreter, 1, [path.len() as u64 + 1], |image, _, out| {
-                out.put_string(image.notes.interpreter.unwrap_or_default());
-                Ok(())
-            }));
+            out.push(Contribution::new(
+                Standard::Interpreter,
+                1,
+                [path.len() as u64 + 1],
+                |image, _, out| {
+                    out.put_string(image.notes.interpreter.unwrap_or_default());
+                    Ok(())
+                },
+            ));
         }
         if !self.properties.is_empty() {
             let size = NOTE_HEADER_SIZE + PROPERTY_SIZE * self.properties.len() as u64;

@@ -29,12 +29,16 @@ impl PackedRelocations {
             words.push(Word::Address(first));
             rest = later;
             for base in (0..).map(|bitmap| first.offset() + 8 + bitmap * WORDS_PER_BITMAP * 8) {
-                let is_covered = |pointer: &&Placement| pointer.output() == first.output() && pointer.offset() - base < WORDS_PER_BITMAP * 8;
+                let is_covered = |pointer: &&Placement| {
+                    pointer.output() == first.output() && pointer.offset() - base < WORDS_PER_BITMAP * 8
+                };
                 let (covered, later) = rest.split_at(rest.iter().take_while(is_covered).count());
                 if covered.is_empty() {
                     break;
                 }
-                words.push(Word::Bitmap(covered.iter().fold(1, |bits, pointer| bits | (2 << ((pointer.offset() - base) / 8)))));
+                words.push(Word::Bitmap(
+                    covered.iter().fold(1, |bits, pointer| bits | (2 << ((pointer.offset() - base) / 8))),
+                ));
                 rest = later;
             }
         }

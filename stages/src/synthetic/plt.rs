@@ -28,8 +28,10 @@ pub struct Plt {
 
 impl Plt {
     pub fn new(entries: &mut [Entry], is_marked: bool, is_got_base_used: bool) -> Self {
-        let wanted = (0..entries.len() as u32).filter(|&number| entries[number as usize].needs.contains(Needs::PLT));
-        let (mut list, indirect): (Vec<_>, Vec<_>) = wanted.partition(|&number| entries[number as usize].traits.contains(Traits::PREEMPTIBLE));
+        let wanted =
+            (0..entries.len() as u32).filter(|&number| entries[number as usize].needs.contains(Needs::PLT));
+        let (mut list, indirect): (Vec<_>, Vec<_>) =
+            wanted.partition(|&number| entries[number as usize].traits.contains(Traits::PREEMPTIBLE));
         let lazy_count = list.len();
         list.extend(indirect);
         (0..).zip(&list).for_each(|(index, &number)| entries[number as usize].plt = index);
@@ -56,21 +58,32 @@ impl Plt {
     pub fn contribute(&self, resolved: &Resolved, out: &mut Vec<Contribution>) {
         let code = &resolved.target.plt;
         let stubs = |section, count: usize, write| {
-            let sizes = (0..count.div_ceil(super::ENTRIES_PER_PIECE)).map(|piece| entries_of(piece, count).len() as u64 * code.entry_size);
+            let sizes = (0..count.div_ceil(super::ENTRIES_PER_PIECE))
+                .map(|piece| entries_of(piece, count).len() as u64 * code.entry_size);
             Contribution::new(section, 16, sizes, write).with_entry_size(code.entry_size as usize)
         };
         if self.lazy_count > 0 {
-            out.push(Contribution::new(Standard::Plt, 16, [code.header_size], write_header).with_entry_size(code.entry_size as usize));
+            out.push(
+                Contribution::new(Standard::Plt, 16, [code.header_size], write_header)
+                    .with_entry_size(code.entry_size as usize),
+            );
         }
         if self.is_marked {
             out.push(stubs(Standard::Plt, self.lazy_count, write_lazy_stubs as super::WritePiece));
         }
         out.push(stubs(self.stubs(resolved).0, self.entries.len(), write_stubs));
         if self.has_slots {
-            out.push(Contribution::table::<u64>(Standard::GotPlt, RESERVED_SLOTS + self.entries.len(), write_slots));
+            out.push(Contribution::table::<u64>(
+                Standard::GotPlt,
+                RESERVED_SLOTS + self.entries.len(),
+                write_slots,
+            ));
         }
         let symbols = if resolved.is_dynamic { Standard::DynamicSymbols } else { Standard::Symbols };
-        out.push(Contribution::table::<Rela>(Standard::PltRelocations, self.entries.len(), write_relocations).linked_to(symbols, 0));
+        out.push(
+            Contribution::table::<Rela>(Standard::PltRelocations, self.entries.len(), write_relocations)
+                .linked_to(symbols, 0),
+        );
     }
 }
 
@@ -102,7 +115,8 @@ fn write_header(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
 
 fn write_stubs(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let write = image.resolved.target.plt.write_entry;
-    entries_of(piece, image.slots.plt.entries.len()).try_for_each(|index| in_reach(write(out, &describe(image, index))))
+    entries_of(piece, image.slots.plt.entries.len())
+        .try_for_each(|index| in_reach(write(out, &describe(image, index))))
 }
 
 fn write_lazy_stubs(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
@@ -127,7 +141,8 @@ fn write_slots(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
 fn write_relocations(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let (plt, kinds) = (&image.slots.plt, &image.resolved.target.dynamic);
     for index in entries_of(piece, plt.entries.len()) {
-        let (slot, referent) = (describe(image, index).slot, image.slots.entries[plt.entries[index] as usize].referent);
+        let (slot, referent) =
+            (describe(image, index).slot, image.slots.entries[plt.entries[index] as usize].referent);
         out.put(match index < plt.lazy_count {
             true => elf::rela(slot, kinds.plt, image.dynamic.symbols.index(referent), 0),
             false => elf::rela(slot, kinds.indirect, 0, image.definition_of(referent)?.address),

@@ -55,7 +55,13 @@ pub fn list_symbols<'a>(
     if cx.options.strip == Strip::All {
         return Ok(SymbolTable::default());
     }
-    let lister = Lister { link: cx.shared(), resolved: &resolved, sections: &sections, nodes: symbols.nodes, live: &live };
+    let lister = Lister {
+        link: cx.shared(),
+        resolved: &resolved,
+        sections: &sections,
+        nodes: symbols.nodes,
+        live: &live,
+    };
     let piece = |listed: &[Listed<'a>]| Piece {
         symbols: cx.arena().copy(listed),
         names_offset: 0,
@@ -69,20 +75,23 @@ pub fn list_symbols<'a>(
         cx.describe(|| resolved.describe(spans[0].list));
         listed.clear();
         for span in spans {
-            lister.list_locals(span, listed).map_err(|cause| resolved.objects[span.list].file.malformed(cause))?;
+            lister
+                .list_locals(span, listed)
+                .map_err(|cause| resolved.objects[span.list].file.malformed(cause))?;
         }
         Ok(piece(listed))
     }))?;
 
     // The table has all of its local symbols first, and hidden ones become local.
-    let globals = cx.for_each_with("list globals", &symbols.globals, <[Vec<Listed>; 2]>::default, |lists, globals| {
-        lists.iter_mut().for_each(Vec::clear);
-        for global in globals.iter().filter(|global| lister.wants(global)) {
-            let list = &mut lists[usize::from(!global.binding.traits.contains(Traits::LOCALIZED))];
-            list.push(Listed { name: resolved.name(global.name), subject: Subject::Global(global) });
-        }
-        (piece(&lists[0]), piece(&lists[1]))
-    });
+    let globals =
+        cx.for_each_with("list globals", &symbols.globals, <[Vec<Listed>; 2]>::default, |lists, globals| {
+            lists.iter_mut().for_each(Vec::clear);
+            for global in globals.iter().filter(|global| lister.wants(global)) {
+                let list = &mut lists[usize::from(!global.binding.traits.contains(Traits::LOCALIZED))];
+                list.push(Listed { name: resolved.name(global.name), subject: Subject::Global(global) });
+            }
+            (piece(&lists[0]), piece(&lists[1]))
+        });
 
     let mut pieces = vec![piece(&[Listed { name: b"", subject: Subject::Null }])];
     pieces.extend(locals.into_iter().chain(globals.iter().map(|lists| lists.0)));
@@ -116,12 +125,16 @@ impl<'a> Lister<'_, 'a> {
             }
             let is_merged = match file.home(index, &symbol)? {
                 Home::Absolute => false,
-                Home::Section(section) if self.live.has(object.section(section), &sections[section as usize]) => {
+                Home::Section(section)
+                    if self.live.has(object.section(section), &sections[section as usize]) =>
+                {
                     sections[section as usize].role == Role::Mergeable
                 }
                 _ => continue,
             };
-            let is_label = || file.symbol_names.get(symbol.st_name as usize..).is_some_and(|name| name.starts_with(b".L"));
+            let is_label = || {
+                file.symbol_names.get(symbol.st_name as usize..).is_some_and(|name| name.starts_with(b".L"))
+            };
             if (discard == Discard::Labels || (discard == Discard::MergedLabels && is_merged)) && is_label() {
                 continue;
             }
@@ -138,7 +151,9 @@ impl<'a> Lister<'_, 'a> {
             is_used_externally(self.link, self.live, global)
         } else if traits.contains(Traits::PROVIDED) {
             // The command line asks for `_end` and its like only in case a library wants them.
-            let is_unasked = global.owner.object == ObjectId(0) && self.resolved.object(ObjectId(0)).mentions[global.owner.index as usize - 1].usage() == crate::load::Use::WeakReference;
+            let is_unasked = global.owner.object == ObjectId(0)
+                && self.resolved.object(ObjectId(0)).mentions[global.owner.index as usize - 1].usage()
+                    == crate::load::Use::WeakReference;
             !is_unasked || traits.contains(Traits::EXPORTED)
         } else if node < self.nodes.first_enumeration {
             self.live.has(SectionId(node), self.sections.get(SectionId(node)))
@@ -150,8 +165,16 @@ impl<'a> Lister<'_, 'a> {
 
 impl SymbolTable<'_> {
     pub fn contribute(&self, out: &mut Vec<Contribution>) {
-        out.push(self.table::<Sym>(Standard::Symbols, write_symbols).linked_to(Standard::Strings, self.local_count));
-        out.push(Contribution::new(Standard::Strings, 1, self.pieces.iter().map(|piece| piece.names_size), write_names));
+        out.push(
+            self.table::<Sym>(Standard::Symbols, write_symbols)
+                .linked_to(Standard::Strings, self.local_count),
+        );
+        out.push(Contribution::new(
+            Standard::Strings,
+            1,
+            self.pieces.iter().map(|piece| piece.names_size),
+            write_names,
+        ));
     }
 
     /// `.symtab_shndx`, for an output with more sections than a symbol's own field can number.

@@ -31,16 +31,30 @@ pub struct Spot {
 }
 
 impl Variables {
-    pub fn new(link: &Link, resolved: &Resolved, symbols: &Symbols, live: &Live, entries: &[Entry]) -> Result<Self> {
+    pub fn new(
+        link: &Link,
+        resolved: &Resolved,
+        symbols: &Symbols,
+        live: &Live,
+        entries: &[Entry],
+    ) -> Result<Self> {
         let mut variables = Self::default();
         for (node, common) in (symbols.nodes.first_common..).zip(&symbols.commons) {
             let area = Anchor::Commons(common.destination);
-            let spot = live.has_node(node).then(|| variables.reserve(area, common.destination, common.size, common.alignment));
+            let spot = live
+                .has_node(node)
+                .then(|| variables.reserve(area, common.destination, common.size, common.alignment));
             variables.commons.push(spot);
         }
         let copied = entries.iter().filter(|entry| entry.needs.contains(Needs::COPY));
         let mut copied: Vec<(NameId, Import)> = copied
-            .filter_map(|entry| if let Referent::Global(name) = entry.referent { Some((name, resolved.import(name)?)) } else { None })
+            .filter_map(|entry| {
+                if let Referent::Global(name) = entry.referent {
+                    Some((name, resolved.import(name)?))
+                } else {
+                    None
+                }
+            })
             .collect();
         // Where names of one variable differ in size, the largest is the one to copy.
         copied.sort_by_key(|&(_, import)| std::cmp::Reverse(resolved.imported_symbol(import).st_size));
@@ -56,7 +70,10 @@ impl Variables {
             return Ok(());
         }
         let refuse = |why: &str| {
-            let problem = format!("cannot make a copy relocation for {}: {why}; recompile with -fPIC", link.display(resolved.name(name)));
+            let problem = format!(
+                "cannot make a copy relocation for {}: {why}; recompile with -fPIC",
+                link.display(resolved.name(name))
+            );
             Err(Problem::Conflict(problem).at(resolved.libraries[import.library.index()].path).into())
         };
         if elf::st_visibility(symbol.st_other) == elf::STV_PROTECTED {
@@ -93,7 +110,8 @@ impl Variables {
             return None;
         }
         let symbol = resolved.imported_symbol(import);
-        let is_variable = !matches!(elf::st_type(symbol.st_info), elf::STT_TLS | elf::STT_FUNC | elf::STT_GNU_IFUNC);
+        let is_variable =
+            !matches!(elf::st_type(symbol.st_info), elf::STT_TLS | elf::STT_FUNC | elf::STT_GNU_IFUNC);
         self.copy_spots.get(&(import.library, symbol.st_value)).copied().filter(|_| is_variable)
     }
 
@@ -101,13 +119,20 @@ impl Variables {
     pub fn names_of_copies(&self, resolved: &Resolved) -> Vec<Import> {
         let mut imports = Vec::new();
         for &library in &resolved.needed {
-            let mut addresses: Vec<u64> = self.copy_spots.keys().filter(|key| key.0 == library).map(|key| key.1).collect();
+            let mut addresses: Vec<u64> =
+                self.copy_spots.keys().filter(|key| key.0 == library).map(|key| key.1).collect();
             addresses.sort_unstable();
             let (Some(&lowest), Some(&highest)) = (addresses.first(), addresses.last()) else { continue };
             let file = &resolved.libraries[library.index()].file;
-            let is_copied = |address| (lowest..=highest).contains(&address) && addresses.binary_search(&address).is_ok();
-            let indexes = (1..file.symbols.len() as u32).filter(|&index| is_copied(file.symbol(index).st_value) && file.is_definition(index));
-            imports.extend(indexes.map(|index| Import { library, index }).filter(|&import| self.copy_of(resolved, import).is_some()));
+            let is_copied =
+                |address| (lowest..=highest).contains(&address) && addresses.binary_search(&address).is_ok();
+            let indexes = (1..file.symbols.len() as u32)
+                .filter(|&index| is_copied(file.symbol(index).st_value) && file.is_definition(index));
+            imports.extend(
+                indexes
+                    .map(|index| Import { library, index })
+                    .filter(|&import| self.copy_of(resolved, import).is_some()),
+            );
         }
         imports
     }

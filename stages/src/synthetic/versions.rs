@@ -46,17 +46,26 @@ impl<'a> Versions<'a> {
         let mut wanted: Vec<Vec<&[u8]>> = vec![Vec::new(); resolved.libraries.len()];
         for import in table.entries.iter().filter_map(|entry| import_of(resolved, entry.subject)) {
             let list = &mut wanted[import.library.index()];
-            list.extend(resolved.library(import).version_name(import.index).filter(|name| !list.contains(name)));
+            list.extend(
+                resolved.library(import).version_name(import.index).filter(|name| !list.contains(name)),
+            );
         }
         for (library, list) in resolved.libraries.iter().zip(&mut wanted).filter(|_| has_packed_relocations) {
-            if library.name.starts_with(b"libc.so.") && list.iter().any(|name| name.starts_with(b"GLIBC_2.")) {
+            if library.name.starts_with(b"libc.so.") && list.iter().any(|name| name.starts_with(b"GLIBC_2."))
+            {
                 list.push(RELR_VERSION);
             }
         }
-        if versions.definition_count + wanted.iter().map(Vec::len).sum::<usize>() + 2 > elf::VERSYM_HIDDEN.into() {
+        if versions.definition_count + wanted.iter().map(Vec::len).sum::<usize>() + 2
+            > elf::VERSYM_HIDDEN.into()
+        {
             return Err(Problem::Limit("more than 32767 symbol versions".into()).into());
         }
-        let needed = resolved.needed.iter().zip(library_names).filter(|(library, _)| !wanted[library.index()].is_empty());
+        let needed = resolved
+            .needed
+            .iter()
+            .zip(library_names)
+            .filter(|(library, _)| !wanted[library.index()].is_empty());
         let count = needed.clone().count();
         for (&library, &file) in needed {
             versions.need(table, library, file, &wanted[library.index()], versions.need_count + 1 == count);
@@ -82,7 +91,14 @@ impl<'a> Versions<'a> {
         }
     }
 
-    fn need(&mut self, table: &mut DynamicSymbols, library: LibraryId, file: u32, names: &[&'a [u8]], is_last: bool) {
+    fn need(
+        &mut self,
+        table: &mut DynamicSymbols,
+        library: LibraryId,
+        file: u32,
+        names: &[&'a [u8]],
+        is_last: bool,
+    ) {
         self.need_count += 1;
         let size = size_of::<VersionNeed>() + size_of::<VersionNeedEntry>() * names.len();
         let mut out = extend(&mut self.needs, size);
@@ -92,7 +108,13 @@ impl<'a> Versions<'a> {
             let index = (self.definition_count.max(1) + 1 + self.indexes.len()) as u16;
             self.indexes.insert((library, name), index);
             let next = link_to_next::<VersionNeedEntry>(&out);
-            out.put(VersionNeedEntry { hash: elf::sysv_hash(name), flags: 0, index, name: table.add_string(name), next });
+            out.put(VersionNeedEntry {
+                hash: elf::sysv_hash(name),
+                flags: 0,
+                index,
+                name: table.add_string(name),
+                next,
+            });
         }
     }
 
@@ -102,20 +124,29 @@ impl<'a> Versions<'a> {
 
     pub fn contribute(&self, symbols: &DynamicSymbols, out: &mut Vec<Contribution>) {
         if !self.is_empty() {
-            out.push(Contribution::table::<u16>(Standard::Versions, symbols.entries.len(), write_indexes).linked_to(Standard::DynamicSymbols, 0));
+            out.push(
+                Contribution::table::<u16>(Standard::Versions, symbols.entries.len(), write_indexes)
+                    .linked_to(Standard::DynamicSymbols, 0),
+            );
         }
         if self.definition_count > 0 {
-            let section = Contribution::new(Standard::VersionDefinitions, 4, [self.definitions.len() as u64], |image, _, out| {
-                out.put_bytes(&image.dynamic.versions.definitions);
-                Ok(())
-            });
+            let section = Contribution::new(
+                Standard::VersionDefinitions,
+                4,
+                [self.definitions.len() as u64],
+                |image, _, out| {
+                    out.put_bytes(&image.dynamic.versions.definitions);
+                    Ok(())
+                },
+            );
             out.push(section.linked_to(Standard::DynamicStrings, self.definition_count));
         }
         if self.need_count > 0 {
-            let section = Contribution::new(Standard::VersionNeeds, 4, [self.needs.len() as u64], |image, _, out| {
-                out.put_bytes(&image.dynamic.versions.needs);
-                Ok(())
-            });
+            let section =
+                Contribution::new(Standard::VersionNeeds, 4, [self.needs.len() as u64], |image, _, out| {
+                    out.put_bytes(&image.dynamic.versions.needs);
+                    Ok(())
+                });
             out.push(section.linked_to(Standard::DynamicStrings, self.need_count));
         }
     }
@@ -135,7 +166,9 @@ fn link_to_next<T>(out: &Cursor) -> u32 {
 #[inline]
 fn import_of(resolved: &Resolved, subject: Subject) -> Option<Import> {
     match subject {
-        Subject::Global(global) if global.binding.traits.contains(Traits::IMPORTED) => resolved.import(global.name),
+        Subject::Global(global) if global.binding.traits.contains(Traits::IMPORTED) => {
+            resolved.import(global.name)
+        }
         Subject::Alias(import) => Some(import),
         _ => None,
     }
@@ -144,12 +177,15 @@ fn import_of(resolved: &Resolved, subject: Subject) -> Option<Import> {
 fn write_indexes(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let entries = &image.dynamic.symbols.entries;
     for entry in &entries[entries_of(piece, entries.len())] {
-        let needed = import_of(&image.resolved, entry.subject)
-            .and_then(|import| Some((import.library, image.resolved.library(import).version_name(import.index)?)));
+        let needed = import_of(&image.resolved, entry.subject).and_then(|import| {
+            Some((import.library, image.resolved.library(import).version_name(import.index)?))
+        });
         out.put(match (needed, entry.subject) {
             (Some(version), _) => image.dynamic.versions.indexes[&version],
             (None, Subject::Null) => elf::VER_NDX_LOCAL,
-            (None, Subject::Global(global)) if global.binding.traits.contains(Traits::EXPORTED) => global.version,
+            (None, Subject::Global(global)) if global.binding.traits.contains(Traits::EXPORTED) => {
+                global.version
+            }
             (None, _) => elf::VER_NDX_GLOBAL,
         });
     }

@@ -198,8 +198,17 @@ impl Field {
     #[inline(always)]
     pub fn store(self, bytes: &mut [u8], offset: usize, value: u64) -> Result<(), Misfit> {
         #[inline(always)]
-        fn put<const N: usize>(bytes: &mut [u8], offset: usize, value: i64, min: i64, max: i64) -> Result<(), Misfit> {
-            let field = bytes.get_mut(offset..).and_then(<[u8]>::first_chunk_mut::<N>).ok_or(Misfit::OutsideSection)?;
+        fn put<const N: usize>(
+            bytes: &mut [u8],
+            offset: usize,
+            value: i64,
+            min: i64,
+            max: i64,
+        ) -> Result<(), Misfit> {
+            let field = bytes
+                .get_mut(offset..)
+                .and_then(<[u8]>::first_chunk_mut::<N>)
+                .ok_or(Misfit::OutsideSection)?;
             if value < min || value > max {
                 return Err(Misfit::Overflow { value, min, max });
             }

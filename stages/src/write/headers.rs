@@ -16,9 +16,13 @@ pub fn file_headers_size(layout: &Layout) -> u64 {
 pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     let layout = &image.layout;
     let mut e_ident = [0; 16];
-    let os_abi = if image.symbols.uses_gnu_extensions || image.slots.plt.has_indirect() { ELFOSABI_GNU } else { 0 };
-    e_ident[..8].copy_from_slice(&[ELFMAG, &[ELFCLASS64, ELFDATA2LSB, 1, os_abi]].map(|bytes| *bytes).concat());
-    let narrow = |number: usize, otherwise: u16| if number < SHN_LORESERVE as usize { number as u16 } else { otherwise };
+    let os_abi =
+        if image.symbols.uses_gnu_extensions || image.slots.plt.has_indirect() { ELFOSABI_GNU } else { 0 };
+    e_ident[..8]
+        .copy_from_slice(&[ELFMAG, &[ELFCLASS64, ELFDATA2LSB, 1, os_abi]].map(|bytes| *bytes).concat());
+    let narrow = |number: usize, otherwise: u16| {
+        if number < SHN_LORESERVE as usize { number as u16 } else { otherwise }
+    };
     out.put(Header {
         e_ident,
         e_type: if image.link.is_position_independent() { ET_DYN } else { ET_EXEC },
@@ -76,7 +80,12 @@ pub fn write_section_headers(image: &Image, _: usize, out: &mut Cursor) -> Resul
 
 pub fn write_section_names(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     out.put_string(b"");
-    image.layout.outputs.iter().filter(|output| output.has_header).for_each(|output| out.put_string(output.name));
+    image
+        .layout
+        .outputs
+        .iter()
+        .filter(|output| output.has_header)
+        .for_each(|output| out.put_string(output.name));
     Ok(())
 }
 
@@ -89,5 +98,10 @@ fn described_section(image: &Image, output: &Output) -> Option<u32> {
     let Source::Inputs([.., last]) = output.parts.last()?.source else { return None };
     let view = image.sections.view(&image.resolved, last.section);
     let described = image.sections.of(view.object).get(view.header().sh_link as usize)?.destination;
-    Some(image.layout.find(described.standard().map_or(described, |standard| standard.output().into()))?.header_index)
+    Some(
+        image
+            .layout
+            .find(described.standard().map_or(described, |standard| standard.output().into()))?
+            .header_index,
+    )
 }

@@ -35,7 +35,17 @@ pub fn write<'a>(cx: &Cx<'_, 'a>, image: Arc<Image<'_, 'a>>, digests: Sender<Dig
         all(cx.for_each_with("write", chunks, Vec::new, |buffer: &mut Vec<u8>, chunk| {
             cx.describe(|| chunk.describe());
             if buffer.len() < chunk.size {
-                *buffer = vec![0; chunk.size.max(chunks.iter().map(|chunk| chunk.size).filter(|&size| size <= 2 * plan::CHUNK_SIZE as usize).max().unwrap_or(0))];
+                *buffer = vec![
+                    0;
+                    chunk.size.max(
+                        chunks
+                            .iter()
+                            .map(|chunk| chunk.size)
+                            .filter(|&size| size <= 2 * plan::CHUNK_SIZE as usize)
+                            .max()
+                            .unwrap_or(0)
+                    )
+                ];
             }
             let bytes = &mut buffer[..chunk.size];
             with_target!(image.resolved.target.machine, T => fill::<T>(&image, chunk, bytes))?;
@@ -88,7 +98,12 @@ fn fill<T: Target>(image: &Image, chunk: &Chunk, buffer: &mut [u8]) -> Result<()
     all(pieces).map(drop)
 }
 
-fn write_members<T: Target>(image: &Image, piece: &Piece, members: &[Member], bytes: &mut [u8]) -> Result<()> {
+fn write_members<T: Target>(
+    image: &Image,
+    piece: &Piece,
+    members: &[Member],
+    bytes: &mut [u8],
+) -> Result<()> {
     let mut errors = Errors::default();
     let mut end = 0;
     for member in members {
@@ -114,7 +129,10 @@ fn write_members<T: Target>(image: &Image, piece: &Piece, members: &[Member], by
 
 fn write_slice<T: Target>(image: &Image, piece: &Piece, slice: &Slice, bytes: &mut [u8]) -> Result<()> {
     let contents = image.sections.view(&image.resolved, slice.section).contents()?;
-    copy(bytes, contents.get(slice.start as usize..).map_or(&[], |rest| &rest[..rest.len().min(bytes.len())]));
+    copy(
+        bytes,
+        contents.get(slice.start as usize..).map_or(&[], |rest| &rest[..rest.len().min(bytes.len())]),
+    );
     let window = Window { bytes, input_offset: slice.start, address: piece.address };
     Relocator::new(image, slice.section).apply::<T>(slice.relocations, window)
 }

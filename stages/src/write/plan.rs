@@ -48,22 +48,38 @@ pub struct Slice<'a> {
 pub fn plan<'a>(image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<Chunk<'a>>> {
     let layout = &image.layout;
     let mut chunks = Vec::new();
-    let table = |offset, size, write| Piece { offset, size, address: 0, fill: 0, work: Work::Generated(write, 0), name: b"headers" };
+    let table = |offset, size, write| Piece {
+        offset,
+        size,
+        address: 0,
+        fill: 0,
+        work: Work::Generated(write, 0),
+        name: b"headers",
+    };
     add(&mut chunks, table(0, headers::file_headers_size(layout), headers::write_file_headers as WritePiece));
     for output in layout.outputs.iter().filter(|output| output.is_in_file()) {
         // Execution runs through the gaps in `.init` and `.fini`.
         let fill = if output.has_flag(elf::SHF_EXECINSTR) { image.resolved.target.code_fill } else { 0 };
         for part in output.parts.iter().filter(|part| part.size > 0) {
             let piece = |start: u64, size, work| {
-                let (offset, address) = (output.offset + part.offset + start, output.address + part.offset + start);
+                let (offset, address) =
+                    (output.offset + part.offset + start, output.address + part.offset + start);
                 Piece { offset, size, address, fill, work, name: output.name }
             };
             match part.source {
-                Source::Inputs([member]) if may_slice && member.size > 2 * CHUNK_SIZE && !image.sections.get(member.section).flags.contains(Flags::REVERSED) => {
-                    slice(image, member, fill != 0, |slice, size| add(&mut chunks, piece(slice.start, size, Work::Slice(slice))))?;
+                Source::Inputs([member])
+                    if may_slice
+                        && member.size > 2 * CHUNK_SIZE
+                        && !image.sections.get(member.section).flags.contains(Flags::REVERSED) =>
+                {
+                    slice(image, member, fill != 0, |slice, size| {
+                        add(&mut chunks, piece(slice.start, size, Work::Slice(slice)))
+                    })?;
                 }
                 Source::Inputs(members) => add(&mut chunks, piece(0, part.size, Work::Inputs(members))),
-                Source::Generated(write, number) => add(&mut chunks, piece(0, part.size, Work::Generated(write, number))),
+                Source::Generated(write, number) => {
+                    add(&mut chunks, piece(0, part.size, Work::Generated(write, number)))
+                }
             }
         }
     }
@@ -77,7 +93,11 @@ fn add<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>) {
     let is_adjacent = piece.offset - end <= LARGEST_FILLED_GAP;
     let piece_end = piece.offset + piece.size;
     match chunks.last_mut() {
-        Some(chunk) if is_adjacent && (chunk.size as u64) < CHUNK_SIZE && piece_end - chunk.offset <= 2 * CHUNK_SIZE => {
+        Some(chunk)
+            if is_adjacent
+                && (chunk.size as u64) < CHUNK_SIZE
+                && piece_end - chunk.offset <= 2 * CHUNK_SIZE =>
+        {
             chunk.size = (piece_end - chunk.offset) as usize;
             chunk.pieces.push(piece);
         }
@@ -88,20 +108,30 @@ fn add<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>) {
     }
 }
 
-fn slice<'a>(image: &Image<'_, 'a>, member: &Member, is_code: bool, mut found: impl FnMut(Slice<'a>, u64)) -> Result<()> {
+fn slice<'a>(
+    image: &Image<'_, 'a>,
+    member: &Member,
+    is_code: bool,
+    mut found: impl FnMut(Slice<'a>, u64),
+) -> Result<()> {
     let view = image.sections.view(&image.resolved, member.section);
     let (mut rest, mut start) = (view.relocations()?, 0);
-    
+
     while start < member.size {
         let mut end = start + CHUNK_SIZE;
         let mut count = rest.partition_point(|entry| entry.get().r_offset < end);
         // Move the cut on until no field, and no instruction that may be rewritten, lies across it.
         let (before, after) = if is_code { (CODE_MARGIN, CODE_MARGIN) } else { (8, 0) };
         loop {
-            end = end.max(count.checked_sub(1).map_or(0, |last| rest[last].get().r_offset.saturating_add(before)));
+            end = end
+                .max(count.checked_sub(1).map_or(0, |last| rest[last].get().r_offset.saturating_add(before)));
             let next = rest.get(count).map(|entry| entry.get().r_offset);
             match next {
-                Some(next) if !is_code && count > 0 && next > rest[count - 1].get().r_offset && next > start => break end = end.min(next),
+                Some(next)
+                    if !is_code && count > 0 && next > rest[count - 1].get().r_offset && next > start =>
+                {
+                    break end = end.min(next);
+                }
                 Some(next) if next < end.saturating_add(after) => count += 1,
                 _ => break,
             }

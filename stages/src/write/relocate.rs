@@ -39,7 +39,11 @@ struct Symbol {
 }
 
 /// Calls `found` with the address and the value of each pointer in a section that `.rela.dyn` adjusts.
-pub fn relative_pointers<T: Target>(image: &Image, section: SectionId, mut found: impl FnMut(u64, u64)) -> Result<()> {
+pub fn relative_pointers<T: Target>(
+    image: &Image,
+    section: SectionId,
+    mut found: impl FnMut(u64, u64),
+) -> Result<()> {
     let relocator = Relocator::new(image, section);
     let (view, address) = (relocator.view, image.section_address(section));
     for entry in view.relocations()?.iter().map(|entry| entry.get()) {
@@ -49,7 +53,10 @@ pub fn relative_pointers<T: Target>(image: &Image, section: SectionId, mut found
             && relocator.decide::<T>(howto, &symbol, &entry) == Action::AddLoadAddress
             && !is_packed(image.link.options, view, &entry)
         {
-            found(address.wrapping_add(view.final_offset(entry.r_offset)), symbol.address.wrapping_add_signed(entry.r_addend));
+            found(
+                address.wrapping_add(view.final_offset(entry.r_offset)),
+                symbol.address.wrapping_add_signed(entry.r_addend),
+            );
         }
     }
     Ok(())
@@ -96,7 +103,9 @@ impl<'r, 'a> Relocator<'r, 'a> {
         let symbol = self.symbol(entry)?;
         let offset = entry.r_offset.wrapping_sub(window.input_offset) as usize;
         let place = window.address.wrapping_add(offset as u64);
-        let store = |bytes: &mut [u8], value: u64| howto.field.store(bytes, offset, value.wrapping_add_signed(entry.r_addend));
+        let store = |bytes: &mut [u8], value: u64| {
+            howto.field.store(bytes, offset, value.wrapping_add_signed(entry.r_addend))
+        };
         if symbol.traits.contains(Traits::DISCARDED) {
             // The scan has let this pass, so nothing will read it.
             howto.field.store(window.bytes, offset, 0)?;
@@ -105,7 +114,9 @@ impl<'r, 'a> Relocator<'r, 'a> {
         let action = self.decide::<T>(howto, &symbol, entry);
         match action {
             Action::Compute => store(window.bytes, self.compute(howto.formula, &symbol, place)?)?,
-            Action::ComputeWith(needs) => store(window.bytes, self.compute_with(howto.formula, needs, &symbol, place))?,
+            Action::ComputeWith(needs) => {
+                store(window.bytes, self.compute_with(howto.formula, needs, &symbol, place))?
+            }
             Action::AddLoadAddress | Action::LookUp if self.view.section.role == Role::Unwind => {
                 return Err(Fault::Refused(Refusal::NotPositionIndependent));
             }
@@ -124,7 +135,9 @@ impl<'r, 'a> Relocator<'r, 'a> {
     #[inline(always)]
     fn decide<T: Target>(&self, howto: Howto, symbol: &Symbol, entry: &Rela) -> Action {
         let is_writable = self.view.section.flags.contains(Flags::WRITABLE);
-        self.rules.decide::<T>(howto, symbol.traits, is_writable, entry, || self.view.contents().unwrap_or_default())
+        self.rules.decide::<T>(howto, symbol.traits, is_writable, entry, || {
+            self.view.contents().unwrap_or_default()
+        })
     }
 
     #[inline(always)]
@@ -165,8 +178,12 @@ impl<'r, 'a> Relocator<'r, 'a> {
             Formula::Size => self.size_of(symbol.referent),
             Formula::TlsLocal => image.got.wrapping_sub(place),
             // An executable's local-dynamic code has been rewritten to start from the thread pointer.
-            Formula::TlsModuleOffset if image.link.is_shared() || !self.is_code() => symbol.address.wrapping_sub(image.tls_start),
-            Formula::TlsModuleOffset | Formula::TlsThreadOffset => symbol.address.wrapping_sub(image.thread_pointer),
+            Formula::TlsModuleOffset if image.link.is_shared() || !self.is_code() => {
+                symbol.address.wrapping_sub(image.tls_start)
+            }
+            Formula::TlsModuleOffset | Formula::TlsThreadOffset => {
+                symbol.address.wrapping_sub(image.thread_pointer)
+            }
             _ => symbol.address,
         })
     }
@@ -184,7 +201,9 @@ impl<'r, 'a> Relocator<'r, 'a> {
         };
         match formula {
             Formula::Absolute => address,
-            Formula::FromGot | Formula::CallFromGot | Formula::SlotFromGot => address.wrapping_sub(image.got_base),
+            Formula::FromGot | Formula::CallFromGot | Formula::SlotFromGot => {
+                address.wrapping_sub(image.got_base)
+            }
             _ => address.wrapping_sub(place),
         }
     }
@@ -194,14 +213,27 @@ impl<'r, 'a> Relocator<'r, 'a> {
         self.image.slots.entry(symbol.referent).expect("the scan made the same decision")
     }
 
-    fn rewrite_tls<T: Target>(&self, entry: &Rela, symbol: &Symbol, model: TlsModel, offset: usize, window: &mut Window) -> Result<(), Fault> {
+    fn rewrite_tls<T: Target>(
+        &self,
+        entry: &Rela,
+        symbol: &Symbol,
+        model: TlsModel,
+        offset: usize,
+        window: &mut Window,
+    ) -> Result<(), Fault> {
         if offset > window.bytes.len() {
             return Err(Misfit::OutsideSection.into());
         }
-        let patch = T::rewrite_tls(window.bytes, offset, entry, model).ok_or(Fault::Refused(Refusal::UnknownSequence))?;
+        let patch = T::rewrite_tls(window.bytes, offset, entry, model)
+            .ok_or(Fault::Refused(Refusal::UnknownSequence))?;
         let value = match model {
             TlsModel::LocalExec => symbol.address.wrapping_sub(self.image.thread_pointer),
-            TlsModel::InitialExec => self.compute_with(Formula::TlsInitial, Needs::TLS_INITIAL, symbol, window.address + patch.offset as u64),
+            TlsModel::InitialExec => self.compute_with(
+                Formula::TlsInitial,
+                Needs::TLS_INITIAL,
+                symbol,
+                window.address + patch.offset as u64,
+            ),
         };
         Ok(patch.field.store(window.bytes, patch.offset, value.wrapping_add_signed(patch.addend))?)
     }
@@ -233,7 +265,12 @@ impl<'r, 'a> Relocator<'r, 'a> {
                 let location = match referent {
                     Referent::Local(SymbolId { index, .. }) => {
                         let symbol = object.file.symbol(index)?;
-                        self.image.locate_in(self.placements, object.file.home(index, &symbol)?, &symbol, entry.r_addend)?
+                        self.image.locate_in(
+                            self.placements,
+                            object.file.home(index, &symbol)?,
+                            &symbol,
+                            entry.r_addend,
+                        )?
                     }
                     Referent::Global(name) => {
                         let (location, traits) = self.image.value(name);
@@ -243,10 +280,13 @@ impl<'r, 'a> Relocator<'r, 'a> {
                 let offset = entry.r_offset.wrapping_sub(window.input_offset);
                 let value = match (location, howto.formula) {
                     (None, _) => tombstone,
-                    (Some(location), Formula::Absolute) => location.address.wrapping_add_signed(entry.r_addend),
+                    (Some(location), Formula::Absolute) => {
+                        location.address.wrapping_add_signed(entry.r_addend)
+                    }
                     (Some(location), formula) => {
                         let symbol = Symbol { referent, address: location.address, traits: Traits::empty() };
-                        self.compute_unloaded(formula, &symbol, window.address.wrapping_add(offset))?.wrapping_add_signed(entry.r_addend)
+                        self.compute_unloaded(formula, &symbol, window.address.wrapping_add(offset))?
+                            .wrapping_add_signed(entry.r_addend)
                     }
                 };
                 Ok(howto.field.store(window.bytes, offset as usize, value)?)
@@ -262,7 +302,9 @@ impl<'r, 'a> Relocator<'r, 'a> {
     fn compute_unloaded(&self, formula: Formula, symbol: &Symbol, place: u64) -> Result<u64, Fault> {
         use Formula::*;
         match formula {
-            None | Absolute | Relative | Call | Got | FromGot | Size | TlsModuleOffset | TlsThreadOffset => self.compute(formula, symbol, place),
+            None | Absolute | Relative | Call | Got | FromGot | Size | TlsModuleOffset | TlsThreadOffset => {
+                self.compute(formula, symbol, place)
+            }
             _ => Err(Fault::Refused(Refusal::NotLoaded)),
         }
     }

@@ -37,7 +37,8 @@ enum Kind {
 impl Sink {
     pub fn create(store: &Store, path: &Path, size: u64) -> Result<Self> {
         let failed = |cause: io::Error| Errors::from(Problem::io("create the output", &cause).at(path));
-        let is_descriptor = ["/dev/fd", "/dev/stdout", "/dev/stderr", "/proc"].iter().any(|prefix| path.starts_with(prefix));
+        let is_descriptor =
+            ["/dev/fd", "/dev/stdout", "/dev/stderr", "/proc"].iter().any(|prefix| path.starts_with(prefix));
         let kind = match fs::metadata(path) {
             Ok(old) if old.is_dir() => return Err(failed(Errno::ISDIR.into())),
             Ok(old) if !old.is_file() || is_descriptor => Kind::Stream(Mutex::new(vec![0; size as usize])),
@@ -52,7 +53,8 @@ impl Sink {
     pub fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
         match &self.kind {
             Kind::Unnamed(file) | Kind::Named(file, _) => {
-                sluice_graphs::exclusive(|| file.write_all_at(bytes, offset)).map_err(|cause| failed_write(&self.path, &cause))
+                sluice_graphs::exclusive(|| file.write_all_at(bytes, offset))
+                    .map_err(|cause| failed_write(&self.path, &cause))
             }
             Kind::Stream(buffer) => {
                 buffer.lock()[offset as usize..][..bytes.len()].copy_from_slice(bytes);
@@ -64,7 +66,9 @@ impl Sink {
     pub fn publish(self, store: &Store) -> Result<()> {
         let path = &self.path;
         let published = match self.kind {
-            Kind::Stream(buffer) => File::create(path).and_then(|mut stream| stream.write_all(&buffer.into_inner())),
+            Kind::Stream(buffer) => {
+                File::create(path).and_then(|mut stream| stream.write_all(&buffer.into_inner()))
+            }
             Kind::Named(file, name) => replace(store, path, file, name),
             Kind::Unnamed(file) => match link(&file, path) {
                 Ok(()) => Ok(()),
@@ -92,7 +96,8 @@ fn create_file(path: &Path, size: u64) -> io::Result<Kind> {
     // Reserving the blocks in one go spares each write from doing it. In memory it would only add a pass.
     if let Kind::Unnamed(file) | Kind::Named(file, _) = &kind
         && rustix::fs::fstatfs(file)?.f_type as u64 != TMPFS_MAGIC
-        && let Err(cause @ (Errno::NOSPC | Errno::FBIG | Errno::DQUOT)) = rustix::fs::fallocate(file, FallocateFlags::empty(), 0, size)
+        && let Err(cause @ (Errno::NOSPC | Errno::FBIG | Errno::DQUOT)) =
+            rustix::fs::fallocate(file, FallocateFlags::empty(), 0, size)
     {
         return Err(cause.into());
     }
@@ -102,7 +107,13 @@ fn create_file(path: &Path, size: u64) -> io::Result<Kind> {
 /// Gives an unnamed file a name that is not taken. Before Linux 6.10 that takes a detour through `/proc`.
 fn link(file: &File, path: &Path) -> io::Result<()> {
     match rustix::fs::linkat(file, "", CWD, path, AtFlags::EMPTY_PATH) {
-        Err(Errno::NOENT | Errno::PERM) => rustix::fs::linkat(CWD, format!("/proc/self/fd/{}", file.as_raw_fd()), CWD, path, AtFlags::SYMLINK_FOLLOW),
+        Err(Errno::NOENT | Errno::PERM) => rustix::fs::linkat(
+            CWD,
+            format!("/proc/self/fd/{}", file.as_raw_fd()),
+            CWD,
+            path,
+            AtFlags::SYMLINK_FOLLOW,
+        ),
         linked => linked,
     }
     .map_err(Into::into)
@@ -122,7 +133,8 @@ fn replace(store: &Store, path: &Path, file: File, name: TempPath) -> io::Result
     // A program cannot be run while it is open for writing.
     drop(file);
     // Freeing a large file takes long, and happens when its last descriptor closes.
-    if let Ok(old) = rustix::fs::open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty()) {
+    if let Ok(old) = rustix::fs::open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty())
+    {
         let size = rustix::fs::fstat(&old)?.st_size as u64;
         store.keep_replaced_output(old, size);
     }

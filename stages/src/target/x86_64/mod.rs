@@ -88,7 +88,9 @@ impl Target for X86_64 {
             R_X86_64_TLSLD => (Formula::TlsLocal, Signed32),
             R_X86_64_DTPOFF32 => (Formula::TlsModuleOffset, Signed32),
             R_X86_64_DTPOFF64 => (Formula::TlsModuleOffset, Word),
-            R_X86_64_GOTTPOFF | R_X86_64_CODE_4_GOTTPOFF | R_X86_64_CODE_6_GOTTPOFF => (Formula::TlsInitial, Signed32),
+            R_X86_64_GOTTPOFF | R_X86_64_CODE_4_GOTTPOFF | R_X86_64_CODE_6_GOTTPOFF => {
+                (Formula::TlsInitial, Signed32)
+            }
             R_X86_64_TPOFF32 => (Formula::TlsThreadOffset, Signed32),
             R_X86_64_TPOFF64 => (Formula::TlsThreadOffset, Word),
             R_X86_64_GOTPC32_TLSDESC | R_X86_64_CODE_4_GOTPC32_TLSDESC => (Formula::TlsDescriptor, Signed32),

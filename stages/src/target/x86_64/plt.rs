@@ -3,7 +3,8 @@
 use crate::elf::Cursor;
 use crate::target::{Plt, PltEntry};
 
-pub const PLT: Plt = Plt { header_size: 16, entry_size: 16, write_header, write_entry, write_lazy_stub, lazy_offset: 6 };
+pub const PLT: Plt =
+    Plt { header_size: 16, entry_size: 16, write_header, write_entry, write_lazy_stub, lazy_offset: 6 };
 
 const ENDBR64: &[u8] = &[0xf3, 0x0f, 0x1e, 0xfa];
 const PUSH_SLOT: &[u8] = &[0xff, 0x35];

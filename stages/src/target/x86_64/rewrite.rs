@@ -87,10 +87,14 @@ pub fn rewrite_tls(code: &mut [u8], offset: usize, relocation: &Rela, to: TlsMod
 fn call_sequence(code: &[u8], offset: usize, padded: bool) -> Option<(usize, usize)> {
     let (before, after) = (code.get(..offset)?.strip_suffix(&[0x48, LEA, 0x3d])?, code.get(offset + 4..)?);
     match (padded, before, after) {
-        (_, _, [0x48, 0xb8, _, _, _, _, _, _, _, _, 0x48 | 0x4c, 0x01, _, 0xff, 0xd0, ..]) => Some((offset - 3, 22)),
-        (true, [.., 0x66], [0x66, 0x66, 0x48, 0xe8, ..] | [0x66, 0x48, 0xff, 0x15, ..] | [0x66, 0x48, 0x67, 0xe8, ..]) => {
-            Some((offset - 4, 16))
+        (_, _, [0x48, 0xb8, _, _, _, _, _, _, _, _, 0x48 | 0x4c, 0x01, _, 0xff, 0xd0, ..]) => {
+            Some((offset - 3, 22))
         }
+        (
+            true,
+            [.., 0x66],
+            [0x66, 0x66, 0x48, 0xe8, ..] | [0x66, 0x48, 0xff, 0x15, ..] | [0x66, 0x48, 0x67, 0xe8, ..],
+        ) => Some((offset - 4, 16)),
         (false, _, [0xe8, ..]) => Some((offset - 3, 12)),
         (false, _, [0xff, 0x15, ..] | [0x67, 0xe8, ..]) => Some((offset - 3, 13)),
         _ => None,
