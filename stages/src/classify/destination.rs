@@ -87,7 +87,7 @@ standard_sections! {
     Got ".got" SHT_PROGBITS DATA,
     GotPlt ".got.plt" SHT_PROGBITS DATA,
     RelocatedBss ".bss.rel.ro" SHT_NOBITS DATA,
-    RelroPadding ".relro_padding" SHT_NOBITS DATA,
+    RelroPadding ".padding.relro" SHT_NOBITS DATA,
     Data ".data" SHT_PROGBITS 0,
     Bss ".bss" SHT_NOBITS DATA,
     LargeBss ".lbss" SHT_NOBITS DATA | SHF_X86_64_LARGE,

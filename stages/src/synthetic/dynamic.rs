@@ -69,7 +69,7 @@ pub fn plan_dynamic_tables<'a>(
         dynamic.entries.extend(symbols.defined(&resolved, name).map(|name| (tag, Value::Symbol(name))));
     }
     dynamic.add_tables(cx.options, &slots, &gathered);
-    dynamic.add_flags(cx, live.demands.text_relocation.is_some(), slots.got.uses_static_tls);
+    dynamic.add_flags(cx, &resolved, live.demands.text_relocation.is_some(), slots.got.uses_static_tls);
     dynamic.add_number(DT_NULL, 0);
     Ok(dynamic)
 }
@@ -153,9 +153,18 @@ impl Dynamic<'_> {
         }
     }
 
-    fn add_flags(&mut self, link: &Link, has_text_relocations: bool, uses_static_tls: bool) {
+    fn add_flags(
+        &mut self,
+        link: &Link,
+        resolved: &Resolved,
+        has_text_relocations: bool,
+        uses_static_tls: bool,
+    ) {
         let options = link.options;
-        let is_symbolic = link.is_shared() && options.symbols.symbolic == Symbolic::All;
+        // The flag covers every symbol, so it cannot be set if some are to stay replaceable.
+        let has_exceptions =
+            resolved.directives.dynamic_list.is_some() || !resolved.directives.exports.is_empty();
+        let is_symbolic = link.is_shared() && options.symbols.symbolic == Symbolic::All && !has_exceptions;
         let implied = [
             (options.dynamic.bind_now, (DF_BIND_NOW, DF_1_NOW)),
             (options.kind == OutputKind::Pie, (0, DF_1_PIE)),
