@@ -212,7 +212,7 @@ impl<'a> Builder<'a> {
         for (index, section) in (span.items.start as u32..).zip(&sections.of(object)[span.items.clone()]) {
             let id = object.section(index);
             if section.role == Role::Plain && live.has(id, section) {
-                self.add(View { id, section, object })?;
+                self.add(View { id, section, object, expanded: sections.expanded })?;
             }
         }
         Ok(())

@@ -1,11 +1,13 @@
 //! Classify: decides what each input section is for, and which output section it joins.
 
+mod compressed;
 mod destination;
 mod groups;
 mod rules;
 
 use std::sync::Arc;
 
+use compressed::Expanded;
 pub use destination::{Destination, Standard};
 use rules::{Classifier, Findings};
 pub use rules::{MergeKind, Mergeable};
@@ -33,6 +35,7 @@ pub struct Sections<'a> {
     /// Discarded sections whose references go to a kept copy.
     pub twins: Vec<(SectionId, SectionId)>,
     pub findings: Findings,
+    pub expanded: &'a Expanded<'a>,
 }
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
@@ -78,6 +81,8 @@ bitflags::bitflags! {
         const HAS_COMPANIONS = 1 << 5;
         /// A `.ctors` or `.dtors` list that joins an array which runs in the other direction.
         const REVERSED = 1 << 6;
+        /// Its real contents are in [`Sections::expanded`].
+        const COMPRESSED = 1 << 7;
     }
 }
 
@@ -120,7 +125,8 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
         table[section.index()].flags |= Flags::HAS_COMPANIONS;
         table[companion.index()].flags |= Flags::COLLECTABLE;
     }
-    Ok(Sections { table, batches, custom_names, companions, twins: survey.twins, findings })
+    let expanded = compressed::expand(cx, &resolved, table, &findings.compressed)?;
+    Ok(Sections { table, batches, custom_names, companions, twins: survey.twins, findings, expanded })
 }
 
 impl<'a> Sections<'a> {
@@ -138,7 +144,7 @@ impl<'a> Sections<'a> {
     #[inline]
     pub fn view<'r>(&self, resolved: &'r Resolved<'a>, id: SectionId) -> View<'r, 'a> {
         let section = self.get(id);
-        View { id, section, object: resolved.object(section.object) }
+        View { id, section, object: resolved.object(section.object), expanded: self.expanded }
     }
 
     /// One more than the highest destination.
@@ -170,6 +176,7 @@ pub struct View<'r, 'a> {
     pub id: SectionId,
     pub section: &'a Section,
     pub object: &'r Object<'a>,
+    pub expanded: &'a Expanded<'a>,
 }
 
 impl<'a> View<'_, 'a> {
@@ -180,7 +187,11 @@ impl<'a> View<'_, 'a> {
 
     #[inline]
     pub fn header(&self) -> SectionHeader {
-        self.object.file.elf.headers[self.index() as usize].get()
+        let mut header = self.object.file.elf.headers[self.index() as usize].get();
+        if self.section.flags.contains(Flags::COMPRESSED) {
+            self.expanded.correct(self.id, &mut header);
+        }
+        header
     }
 
     pub fn name(&self) -> &'a [u8] {
@@ -189,6 +200,9 @@ impl<'a> View<'_, 'a> {
 
     #[inline]
     pub fn contents(&self) -> Result<&'a [u8]> {
+        if self.section.flags.contains(Flags::COMPRESSED) {
+            return Ok(self.expanded.contents(self.id));
+        }
         self.object.file.elf.contents(&self.header()).map_err(|cause| self.object.file.malformed(cause))
     }
 

@@ -30,6 +30,7 @@ pub struct Findings {
     /// Each GNU property of each object, with its value.
     pub properties: Vec<(u32, ObjectId, u32)>,
     pub wanting_executable_stack: Vec<ObjectId>,
+    pub(super) compressed: Vec<SectionId>,
     pub(super) link_once: Vec<SectionId>,
     /// `SHF_LINK_ORDER` sections, each after the section that it describes.
     pub(super) dependents: Vec<(SectionId, SectionId)>,
@@ -67,6 +68,7 @@ impl Findings {
             enumerable,
             properties,
             wanting_executable_stack,
+            compressed,
             link_once,
             dependents
         )
@@ -132,6 +134,11 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 if self.consume(object, header, name).map_err(malformed)? {
                     return Ok(());
                 }
+                if name.starts_with(b".zdebug") {
+                    let problem = Problem::Unsupported("the .zdebug form of compression".into());
+                    let problem = problem.at(object.file.place(index, None));
+                    return Err(problem.with_note("recompile with -gz=zlib in place of -gz=zlib-gnu").into());
+                }
                 is_root |= matches!(header.sh_type, SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY)
                     || (header.sh_type == SHT_NOTE && flags & (SHF_GROUP | SHF_LINK_ORDER) == 0)
                     || name == b".jcr";
@@ -139,11 +146,15 @@ impl<'r, 'a> Classifier<'r, 'a> {
             }
         };
 
-        if flags & SHF_COMPRESSED != 0 {
-            return Err(Problem::Unsupported("a compressed section".into())
-                .at(object.file.place(index, None))
-                .into());
-        }
+        let expanded;
+        let header = if flags & SHF_COMPRESSED == 0 {
+            header
+        } else {
+            expanded = super::compressed::expanded_header(object.file, index, header)?;
+            section.flags |= Flags::COMPRESSED;
+            self.findings.compressed.push(id);
+            &expanded
+        };
         let alignment = header.sh_addralign.max(1);
         if !alignment.is_power_of_two() || alignment.ilog2() > MAX_ALIGNMENT_LOG2 {
             return Err(malformed(Malformed("a section's alignment is not a power of two up to 2^32")));
