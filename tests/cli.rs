@@ -342,6 +342,8 @@ fn the_status_is_true_when_a_helper_frees_a_large_link() {
         ("start.o large.o", 0, true),
         ("start.o large.o start.o", 1, true),
         ("start.o large.o --no-fork", 0, false),
+        // A small link too may have a large old output to free.
+        ("start.o", 0, true),
         ("start.o", 0, false),
     ] {
         let linked = link(line);
@@ -372,7 +374,7 @@ fn a_link_is_recorded_even_if_it_fails() {
             sandbox.sluice(&format!("{inputs} -o {name} --dump-dag --time-trace={name}.json --stats"));
         assert_eq!(linked.status, Some(status), "{}", linked.err);
         let read = |extension| fs::read_to_string(sandbox.path(name).with_extension(extension)).unwrap();
-        assert!(read("dot").starts_with("digraph"));
+        assert!(read("html").contains("<html"));
         assert!(read("json").parse::<serde_json::Value>().unwrap()["traceEvents"].is_array());
         assert!(linked.err.contains("open"), "{}", linked.err);
     }

@@ -16,6 +16,7 @@ pub(super) fn install() -> Result<(), Failure> {
     let targets: Targets = filter.to_string_lossy().parse().map_err(Failure::LogFilter)?;
     let lines = tracing_subscriber::fmt::layer()
         .with_writer(std::io::stderr)
+        .with_ansi(false)
         .with_timer(uptime())
         .with_span_events(FmtSpan::CLOSE);
     tracing_subscriber::registry().with(targets).with(lines).init();
