@@ -41,6 +41,8 @@ mod write;
 
 mod commit;
 
+mod reports;
+
 mod pipeline;
 
 use std::sync::atomic::AtomicBool;

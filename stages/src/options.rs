@@ -241,6 +241,7 @@ pub struct ReportOptions {
     pub no_warn_executable_stack: bool,
     /// `--error-limit`; 0 means no limit. If absent, 20.
     pub error_limit: Option<usize>,
+    pub dependency_file: Option<PathBuf>,
 }
 
 impl ReportOptions {

@@ -14,6 +14,7 @@ use crate::locate::locate;
 use crate::mark::mark;
 use crate::merge::{merge_constants, merge_debug_strings};
 use crate::open::open;
+use crate::reports::write_dependencies;
 use crate::resolve::resolve;
 use crate::synthetic::dynamic::plan_dynamic_tables;
 use crate::synthetic::frames::plan_unwind_tables;
@@ -27,11 +28,13 @@ use crate::write::write;
 #[rustfmt::skip]
 pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> (Outcome<'r, Errors>, Vec<Diagnostic>) {
     let mut dag = Dag::new(link);
+    let asked = &link.options.report;
     let (remarks, report) = dag.mailbox("report", Vec::new(), Vec::push);
     let (digests, hashes) = dag.mailbox("collect digests", Vec::new(), Vec::push);
 
     // Which files take part, and what each name means.
     let inputs    = dag.actor("open", (), open);
+    let rules     = asked.dependency_file.is_some().then(|| dag.actor("write dependencies", &inputs, write_dependencies));
     let loaded    = dag.actor("load", &inputs, load);
     let resolved  = dag.actor("resolve", (take(inputs), take(loaded)), resolve);
     let sections  = dag.actor("classify", &resolved, classify);
@@ -56,7 +59,8 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> (Outcome<'r, Errors>,
                                           &notes, &slots, &dynamic, &frames, &listed), lay_out);
     let image     = dag.actor("locate", (take(layout), &remarks), locate);
     let file      = dag.actor("write", (&image, &digests), write);
-    let _         = dag.actor("commit", (take(file), &image, take(hashes), &report), commit);
+    let done      = dag.actor("commit", (take(file), &image, take(hashes), &report), commit);
+    rules.iter().for_each(|rules| dag.after(&done, rules));
 
     (dag.run(settings), report.into_value().unwrap_or_default())
 }

@@ -34,6 +34,8 @@ pub struct Inputs<'a> {
     /// By `LibraryId`.
     pub libraries: Vec<Library<'a>>,
     pub directives: Directives,
+    /// Every file opened, scripts too. Empty unless a report needs it.
+    pub paths: Vec<&'a Path>,
 }
 
 #[derive(Clone, Copy)]
@@ -100,6 +102,10 @@ pub fn open<'a>(cx: &Cx<'_, 'a>) -> Result<Inputs<'a>> {
         archives: Vec::new(),
         libraries: Vec::new(),
         directives,
+        paths: match cx.options.report.dependency_file {
+            Some(_) => tree.opened.iter().flatten().map(|opened| opened.path).collect(),
+            None => Vec::new(),
+        },
     };
     let mut flat =
         Flattener { inputs, tree, placed: Map::default(), by_name: Map::default(), whole: Set::default() };
