@@ -2,6 +2,7 @@
 
 use crate::{AtomicBitSet, Context};
 use petgraph::visit::{Bfs, IntoNeighbors, NodeIndexable, VisitMap};
+use std::collections::VecDeque;
 
 /// How a walk is cut into chunks.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +15,8 @@ pub struct Budget {
 
 /// Adds to `seen` every node that `roots` lead to, and calls `visit` once for each, right after
 /// its neighbours were read. A node that is already in `seen` is neither visited nor followed, so
-/// a second call with more roots continues the first.
+/// a second call with more roots continues the first. `visit` also sees the nodes that its chunk
+/// will take next, so that it can prefetch their data.
 ///
 /// The walk goes in rounds. Each round fans out over the frontier, and each chunk runs a
 /// breadth-first search of its own until its budget is spent. What is left in the queues is the
@@ -32,7 +34,7 @@ pub fn reach<S, G, State>(
     seen: &AtomicBitSet,
     budget: Budget,
     new_state: impl Fn() -> State + Sync,
-    visit: impl Fn(&mut State, G::NodeId) + Sync,
+    visit: impl Fn(&mut State, G::NodeId, &VecDeque<G::NodeId>) + Sync,
 ) -> Vec<State>
 where
     G: IntoNeighbors<NodeId: Send + Sync> + NodeIndexable + Sync,
@@ -43,7 +45,7 @@ where
         let mut state = new_state();
         for _ in 0..budget.nodes.max(1) {
             let Some(node) = bfs.next(graph) else { break };
-            visit(&mut state, node);
+            visit(&mut state, node, &bfs.stack);
         }
         // Nodes with near indexes have near data, so sorting gives the next chunks locality.
         let mut left = Vec::from(bfs.stack);

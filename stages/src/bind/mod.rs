@@ -78,6 +78,11 @@ pub struct Nodes {
 impl Nodes {
     pub const NONE: u32 = u32::MAX;
 
+    /// A last node without edges, for those who would rather not test for `NONE`.
+    pub fn nowhere(&self) -> u32 {
+        self.count - 1
+    }
+
     pub fn enumeration(&self, destination: Destination) -> u32 {
         self.first_enumeration + destination.0
     }
@@ -149,7 +154,7 @@ pub fn bind<'a>(
     let nodes = Nodes {
         first_enumeration: resolved.section_count as u32,
         first_common,
-        count: first_common + commons.list.len() as u32,
+        count: first_common + commons.list.len() as u32 + 1,
     };
     let mut symbols = Symbols {
         bindings: link.arena().zeroed(resolved.names.id_bound()),

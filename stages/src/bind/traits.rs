@@ -40,6 +40,10 @@ bitflags::bitflags! {
         const PROVIDED = 1 << 15;
         /// Its name may end in `@VERSION`.
         const VERSIONED = 1 << 16;
+
+        /// Without any of these, a symbol is just an address in this module.
+        const UNUSUAL = Self::PREEMPTIBLE.bits() | Self::MISSING.bits() | Self::ABSOLUTE.bits()
+            | Self::THREAD_LOCAL.bits() | Self::INDIRECT.bits() | Self::DISCARDED.bits();
     }
 }
 

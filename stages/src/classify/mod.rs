@@ -19,7 +19,7 @@ use crate::diagnostic::{Place, Result, all};
 use crate::elf::{Rela, SectionHeader, Table};
 use crate::ids::{ObjectId, SectionId, Set};
 use crate::resolve::{Object, Resolved};
-use crate::storage::Interner;
+use crate::storage::{Interner, prefetch_at, prefetch_element};
 
 const SECTIONS_PER_CHUNK: usize = 2048;
 
@@ -129,7 +129,28 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
     Ok(Sections { table, batches, custom_names, companions, twins: survey.twins, findings, expanded })
 }
 
+impl Section {
+    #[inline(always)]
+    pub fn prefetch_relocation_header(&self, object: &Object) {
+        prefetch_element(object.file.elf.headers, self.relocations as usize);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_relocations(&self, object: &Object) {
+        if let Some(header) =
+            object.file.elf.headers.get(self.relocations as usize).filter(|_| self.relocations != 0)
+        {
+            prefetch_at::<4>(object.file.elf.data, header.get().sh_offset);
+        }
+    }
+}
+
 impl<'a> Sections<'a> {
+    #[inline(always)]
+    pub fn prefetch(&self, section: SectionId) {
+        prefetch_element(self.table, section.index());
+    }
+
     #[inline]
     pub fn get(&self, section: SectionId) -> &'a Section {
         &self.table[section.index()]

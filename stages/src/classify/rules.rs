@@ -12,7 +12,7 @@ use crate::elf::*;
 use crate::ids::{ObjectId, SectionId};
 use crate::options::{Options, Strip};
 use crate::resolve::Object;
-use crate::storage::Interner;
+use crate::storage::{Interner, prefetch};
 
 const MAX_ALIGNMENT_LOG2: u32 = 32;
 
@@ -92,6 +92,9 @@ impl<'r, 'a> Classifier<'r, 'a> {
         let relocations = &self.relocations[object.first_section as usize + first..];
         for ((index, section), relocations) in (first as u32..).zip(sections).zip(relocations) {
             section.object = object.id;
+            if let Some(later) = object.file.elf.headers.get(index as usize + 24) {
+                prefetch(object.file.elf.section_name_onwards(&later.get()).as_ptr());
+            }
             match relocations.load(Relaxed) {
                 DISCARDED => section.role = Role::Discarded,
                 relocations => {

@@ -43,7 +43,7 @@ pub fn load_likely_members<'a>(
         &AtomicBitSet::new(inputs.files.len()),
         BUDGET,
         || (),
-        |(), _| (),
+        |(), _, _| (),
     );
 }
 

@@ -2,12 +2,14 @@
 
 mod describe;
 mod provided;
+mod shortcuts;
 
 use std::ops::Deref;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 pub use describe::Described;
+pub use shortcuts::{Applies, Shortcut};
 
 use crate::bind::{Global, Traits};
 use crate::classify::Standard;
@@ -31,6 +33,8 @@ pub struct Image<'r, 'a> {
     pools: [Vec<Location>; 2],
     /// By name.
     values: &'a [Value],
+    /// By symbol number.
+    pub shortcuts: &'a [Shortcut],
     pub got: u64,
     /// `_GLOBAL_OFFSET_TABLE_`, the start of `.got.plt`.
     pub got_base: u64,
@@ -85,6 +89,7 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
         addresses: layout.outputs.iter().map(|output| output.address).collect(),
         pools: Default::default(),
         values: cx.arena().zeroed(resolved.names.id_bound()),
+        shortcuts: cx.arena().zeroed(resolved.symbol_count),
         got: start_of(Standard::Got),
         got_base: start_of(Standard::GotPlt),
         first_stub: start_of(stubs) + stubs_offset,
@@ -98,9 +103,12 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
             .map(|pool| image.location(image.layout.anchor(Anchor::Pool { set, pool })))
             .collect()
     });
-    all(cx.for_each("locate", image.symbols.globals.chunks(2), |chunks| {
+    all(cx.for_each("locate globals", image.symbols.globals.chunks(2), |chunks| {
         chunks.iter().copied().flatten().try_for_each(|global| image.locate_global(global))
     }))?;
+    cx.for_each("locate locals", image.resolved.local_batches.iter(), |spans| {
+        spans.iter().for_each(|span| image.add_local_shortcuts(span));
+    });
     provided::locate_all(&image)?;
     image.entry = provided::entry(&image, &remarks)?;
     Ok(image)
@@ -150,6 +158,7 @@ impl Image<'_, '_> {
     }
 
     fn set_value(&self, name: NameId, location: Option<Location>, mut traits: Traits) {
+        self.add_global_shortcut(name, location, traits);
         let value = &self.values[name.index()];
         traits.set(Traits::DISCARDED, location.is_none());
         let Location { address, output } = location.unwrap_or(Location::absolute(0));
@@ -197,11 +206,20 @@ impl Image<'_, '_> {
                 // A section symbol names a piece by value + addend. A named symbol names it by value alone,
                 // and its addend may then point outside that piece.
                 let addend = if elf::st_type(symbol.st_info) == elf::STT_SECTION { addend as u64 } else { 0 };
-                let (pool, offset) = (self.merged[set].locate(section, symbol.st_value.wrapping_add(addend)))
-                    .ok_or(Malformed("a reference lies beyond the end of a merged section"))?;
-                Some(self.pools[set][pool].plus(offset.wrapping_sub(addend)))
+                let piece = self.locate_merged(set, section, symbol.st_value.wrapping_add(addend));
+                Some(
+                    piece
+                        .ok_or(Malformed("a reference lies beyond the end of a merged section"))?
+                        .plus(addend.wrapping_neg()),
+                )
             }
         })
+    }
+
+    #[inline(always)]
+    pub fn locate_merged(&self, set: usize, section: u32, offset: u64) -> Option<Location> {
+        let (pool, offset) = self.merged[set].locate(section, offset)?;
+        Some(self.pools[set][pool].plus(offset))
     }
 
     /// Where a symbol is defined. For an IFUNC that is its resolver.

@@ -2,94 +2,100 @@
 //!
 //! It is never built. The edges of a node are read from the object's own tables when they are asked for.
 
+use std::collections::VecDeque;
+
 use petgraph::visit::{GraphBase, GraphRef, IntoNeighbors, NodeIndexable};
 
-use crate::bind::{Nodes, Symbols};
+use super::marks::Marks;
+use crate::bind::Nodes;
 use crate::classify::{Destination, Flags, Role, Sections};
-use crate::elf::object::Home;
 use crate::elf::{Rela, RelocationInfo, Unaligned};
-use crate::ids::{Referent, SectionId};
-use crate::resolve::{Object, Resolved};
+use crate::ids::SectionId;
+use crate::resolve::{Numbering, Resolved};
 use crate::unwind::Unwind;
 
 #[derive(Clone, Copy)]
 pub struct SectionGraph<'r, 'a> {
     pub resolved: &'r Resolved<'a>,
     pub sections: &'r Sections<'a>,
-    pub symbols: &'r Symbols<'a>,
     pub unwind: &'r Unwind<'a>,
+    pub marks: Marks<'a>,
+    pub nodes: Nodes,
     /// Sorted by destination.
     pub enumerable: &'r [(Destination, SectionId)],
 }
 
-pub struct Neighbors<'r, 'a> {
-    symbols: &'r Symbols<'a>,
-    object: &'r Object<'a>,
+pub struct Neighbors<'a> {
+    marks: Marks<'a>,
+    numbering: Numbering<'a>,
     relocations: std::slice::Iter<'a, Unaligned<Rela>>,
     /// The rarer kinds of edge.
     others: Vec<u32>,
 }
 
-impl<'r, 'a> IntoNeighbors for SectionGraph<'r, 'a> {
-    type Neighbors = Neighbors<'r, 'a>;
+impl<'a> IntoNeighbors for SectionGraph<'_, 'a> {
+    type Neighbors = Neighbors<'a>;
 
-    #[inline]
-    fn neighbors(self, node: u32) -> Self::Neighbors {
-        let (symbols, nodes) = (self.symbols, self.symbols.nodes);
+    #[inline(always)]
+    fn neighbors(self, node: u32) -> Neighbors<'a> {
+        let Self { marks, nodes, .. } = self;
         if node >= nodes.first_enumeration {
             let others = successors(self.enumerable, node, |&(destination, section)| {
                 (nodes.enumeration(destination), section)
             });
-            return Neighbors {
-                symbols,
-                object: &self.resolved.objects[0],
-                relocations: [].iter(),
-                others: others.collect(),
-            };
+            let numbering = self.resolved.objects[0].numbering();
+            return Neighbors { marks, numbering, relocations: [].iter(), others: others.collect() };
         }
         let view = self.sections.view(self.resolved, SectionId(node));
-        let mut neighbors =
-            Neighbors { symbols, object: view.object, relocations: [].iter(), others: Vec::new() };
+        let numbering = view.object.numbering();
+        let (mut relocations, mut others) = ([].iter(), Vec::new());
         if view.section.flags.contains(Flags::HAS_COMPANIONS) {
-            neighbors
-                .others
-                .extend(successors(&self.sections.companions, node, |&(first, second)| (first.0, second)));
+            others.extend(successors(&self.sections.companions, node, |&(first, second)| (first.0, second)));
         }
         // Debug information describes code, and is no reason to keep it.
         if view.section.role == Role::Plain && view.section.flags.contains(Flags::LOADED) {
-            // The scan reports a table that cannot be read.
-            neighbors.relocations =
-                view.object.file.relocations(view.section.relocations).unwrap_or_default().iter();
+            // The scan reports a table that cannot be read, and a symbol that does not exist.
+            relocations = view.object.file.relocations(view.section.relocations).unwrap_or_default().iter();
             if self.unwind.has_handlers(view.id) {
                 let handlers =
                     self.unwind.handlers(view.object.id, view.id).flat_map(|(_, relocations)| relocations);
-                neighbors.others.extend(handlers.filter_map(|entry| target(symbols, view.object, entry)));
+                others.extend(handlers.filter_map(|entry| marks.node(numbering, entry.get().symbol())));
             }
         }
-        neighbors
+        Neighbors { marks, numbering, relocations, others }
     }
 }
 
-impl Iterator for Neighbors<'_, '_> {
+impl Iterator for Neighbors<'_> {
     type Item = u32;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<u32> {
-        self.relocations
-            .find_map(|entry| target(self.symbols, self.object, entry))
-            .or_else(|| self.others.pop())
+        for entry in &mut self.relocations {
+            if let Some(node) = self.marks.node(self.numbering, entry.get().symbol()) {
+                return Some(node);
+            }
+        }
+        self.others.pop()
     }
 }
 
-#[inline(always)]
-fn target(symbols: &Symbols, object: &Object, entry: &Unaligned<Rela>) -> Option<u32> {
-    let index = entry.get().symbol();
-    match object.referent(index).ok()? {
-        Referent::Global(name) => Some(symbols.binding(name).node).filter(|&node| node != Nodes::NONE),
-        Referent::Local(_) => match object.file.home(index, &object.file.symbol(index).ok()?) {
-            Ok(Home::Section(section)) => Some(object.section(section).0),
-            _ => None,
-        },
+impl SectionGraph<'_, '_> {
+    /// Reaching a node's edges takes three cache misses in a row. Each is started some nodes ahead.
+    #[inline]
+    pub fn prefetch(&self, upcoming: &VecDeque<u32>) {
+        let ahead = |distance| {
+            upcoming.get(distance).copied().filter(|&node| node < self.nodes.first_enumeration).map(SectionId)
+        };
+        if let Some(section) = ahead(11) {
+            self.sections.prefetch(section);
+        }
+        if let Some(view) = ahead(7).map(|section| self.sections.view(self.resolved, section)) {
+            view.section.prefetch_relocation_header(view.object);
+        }
+        if let Some(view) = ahead(3).map(|section| self.sections.view(self.resolved, section)) {
+            view.section.prefetch_relocations(view.object);
+        }
     }
 }
 
@@ -108,7 +114,7 @@ impl GraphRef for SectionGraph<'_, '_> {}
 
 impl NodeIndexable for SectionGraph<'_, '_> {
     fn node_bound(&self) -> usize {
-        self.symbols.nodes.count as usize
+        self.nodes.count as usize
     }
 
     #[inline]

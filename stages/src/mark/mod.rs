@@ -4,6 +4,7 @@
 //! when the walk reaches it, so a name that only dead code uses needs no slot and no definition.
 
 mod graph;
+mod marks;
 mod report;
 mod scan;
 
@@ -12,6 +13,7 @@ use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
 use graph::SectionGraph;
+use marks::Marks;
 use scan::Scanner;
 pub use scan::{Demands, LookUp};
 use sluice_graphs::{AtomicBitSet, Budget, reach};
@@ -72,6 +74,7 @@ pub fn mark<'a>(
         sections: &sections,
         symbols: &symbols,
         unwind: &unwind,
+        marks: Marks::new(cx, &resolved, &sections, &symbols),
         needs: cx.arena().zeroed(resolved.names.id_bound()),
     };
     let reached = cx.options.gc_sections.then(|| AtomicBitSet::new(symbols.nodes.count as usize));
@@ -85,7 +88,7 @@ pub fn mark<'a>(
 }
 
 fn walk<T: Target>(cx: &Cx, scanner: &Scanner, reached: &AtomicBitSet) -> Vec<Demands> {
-    let Scanner { resolved, sections, symbols, unwind, .. } = *scanner;
+    let Scanner { resolved, sections, symbols, unwind, marks, .. } = *scanner;
     let exported = cx.for_each("find roots", symbols.globals.chunks(8), |chunks| {
         let globals = chunks.iter().copied().flatten().map(|global| global.binding);
         globals
@@ -102,8 +105,10 @@ fn walk<T: Target>(cx: &Cx, scanner: &Scanner, reached: &AtomicBitSet) -> Vec<De
 
     let mut enumerable = sections.findings.enumerable.clone();
     enumerable.sort_by_key(|(destination, _)| destination.0);
-    let graph = SectionGraph { resolved, sections, symbols, unwind, enumerable: &enumerable };
-    reach(cx, "walk", graph, roots, reached, BUDGET, Demands::default, |demands, node| {
+    let graph =
+        SectionGraph { resolved, sections, nodes: symbols.nodes, unwind, marks, enumerable: &enumerable };
+    reach(cx, "walk", graph, roots, reached, BUDGET, Demands::default, |demands, node, upcoming| {
+        graph.prefetch(upcoming);
         if node < symbols.nodes.first_enumeration {
             scanner.scan_section::<T>(SectionId(node), demands);
         }
@@ -117,8 +122,14 @@ fn scan_everything<T: Target>(cx: &Cx, scanner: &Scanner) -> Vec<Demands> {
         cx.describe(|| scanner.resolved.describe(spans[0].list));
         let mut demands = Demands::default();
         for span in spans {
+            let object = &objects[span.list];
+            let sections = scanner.sections.of(object);
             for index in span.items.clone() {
-                scanner.scan_section::<T>(objects[span.list].section(index as u32), &mut demands);
+                if let (Some(near), Some(far)) = (sections.get(index + 12), sections.get(index + 32)) {
+                    far.prefetch_relocation_header(object);
+                    near.prefetch_relocations(object);
+                }
+                scanner.scan_section::<T>(object.section(index as u32), &mut demands);
             }
         }
         demands

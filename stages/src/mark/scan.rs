@@ -3,7 +3,8 @@
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::bind::{Symbols, Traits};
+use super::marks::Marks;
+use crate::bind::{Binding, Symbols, Traits};
 use crate::classify::{Flags, Role, Sections, Standard, View};
 use crate::elf::{Rela, RelocationInfo, Table};
 use crate::ids::{NameId, Referent, SectionId, SymbolId};
@@ -47,7 +48,17 @@ pub struct Scanner<'r, 'a> {
     pub sections: &'r Sections<'a>,
     pub symbols: &'r Symbols<'a>,
     pub unwind: &'r Unwind<'a>,
+    pub marks: Marks<'a>,
     pub needs: &'a [AtomicU8],
+}
+
+enum Scanned {
+    /// If the use is a routine one, others like it need not be looked at.
+    Fully,
+    /// Each use of this symbol has to be looked at, if only to report it.
+    Here,
+    /// The next relocation has been dealt with too.
+    WithNext,
 }
 
 impl<'a> Scanner<'_, 'a> {
@@ -69,47 +80,65 @@ impl<'a> Scanner<'_, 'a> {
         }
     }
 
+    #[inline]
     fn scan<T: Target>(&self, view: View<'_, 'a>, relocations: Table<Rela>, demands: &mut Demands) {
-        let sections = self.sections.of(view.object);
+        let numbering = view.object.numbering();
         let mut entries = relocations.iter();
         while let Some(entry) = entries.next() {
-            let entry = entry.get();
-            let mut scan_one = || {
-                let howto = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
-                let referent = view.object.referent(entry.symbol())?;
-                let traits = match referent {
-                    Referent::Global(name) => self.symbols.binding(name).traits,
-                    Referent::Local(SymbolId { index, .. }) => {
-                        let symbol = view.object.file.symbol(index)?;
-                        Traits::of_definition(&symbol, view.object.file.home(index, &symbol)?, sections)
-                    }
-                };
-                if traits.intersects(Traits::MISSING | Traits::DISCARDED | Traits::INDIRECT)
-                    && (howto.formula == Formula::None
-                        || !self.note_unusual(view, &entry, referent, traits, demands)?)
-                {
-                    return Ok(());
+            let (symbol, routine) = (entry.get().symbol(), T::routine(entry.get().kind()));
+            let number = numbering.of(symbol);
+            if number.is_some_and(|number| self.marks.is_settled(number, routine)) {
+                continue;
+            }
+            match (self.scan_one::<T>(&view, &entry.get(), demands), number) {
+                (Ok(Scanned::Fully), Some(number)) if !routine.is_empty() => {
+                    self.marks.settle(number, routine)
                 }
-                let is_writable = view.section.flags.contains(Flags::WRITABLE);
-                let action = self
-                    .rules
-                    .decide::<T>(howto, traits, is_writable, &entry, || view.contents().unwrap_or_default());
-                if action.swallows_next(howto.formula) {
-                    entries.next();
-                }
-                match howto.formula {
-                    Formula::Got | Formula::FromGot | Formula::CallFromGot | Formula::SlotFromGot => {
-                        demands.uses_got_base = true
-                    }
-                    Formula::TlsLocal => demands.uses_tls_module |= action == Action::Compute,
-                    _ => {}
-                }
-                self.note_action(view, &entry, referent, action, demands)
-            };
-            if let Err(fault) = scan_one() {
-                demands.faults.push((view.id, entry, fault));
+                (Ok(Scanned::WithNext), _) => _ = entries.next(),
+                (Ok(_), _) => {}
+                (Err(fault), _) => demands.faults.push((view.id, entry.get(), fault)),
             }
         }
+    }
+
+    #[inline(never)]
+    fn scan_one<T: Target>(
+        &self,
+        view: &View<'_, 'a>,
+        entry: &Rela,
+        demands: &mut Demands,
+    ) -> Result<Scanned, Fault> {
+        let howto = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
+        let referent = view.object.referent(entry.symbol())?;
+        let traits = match referent {
+            Referent::Global(name) => self.symbols.binding(name).traits,
+            Referent::Local(SymbolId { index, .. }) => {
+                Binding::of_definition(view.object, self.sections, index, &view.object.file.symbol(index)?)?
+                    .traits
+            }
+        };
+        if traits.intersects(Traits::MISSING | Traits::DISCARDED | Traits::INDIRECT)
+            && (howto.formula == Formula::None
+                || !self.note_unusual(*view, entry, referent, traits, demands)?)
+        {
+            return Ok(Scanned::Here);
+        }
+        let is_writable = view.section.flags.contains(Flags::WRITABLE);
+        let action =
+            self.rules.decide::<T>(howto, traits, is_writable, entry, || view.contents().unwrap_or_default());
+        match howto.formula {
+            Formula::Got | Formula::FromGot | Formula::CallFromGot | Formula::SlotFromGot => {
+                demands.uses_got_base = true
+            }
+            Formula::TlsLocal => demands.uses_tls_module |= action == Action::Compute,
+            _ => {}
+        }
+        self.note_action(*view, entry, referent, action, demands)?;
+        Ok(match action.swallows_next(howto.formula) {
+            true => Scanned::WithNext,
+            false if traits.contains(Traits::MISSING) => Scanned::Here,
+            false => Scanned::Fully,
+        })
     }
 
     /// Returns whether the relocation is still to be processed.

@@ -318,7 +318,7 @@ impl Merged<'_> {
     }
 
     /// The pool, and the offset in it, where a byte of a section went. The section's end follows its last piece.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, section: u32, offset: u64) -> Option<(usize, u64)> {
         let first = &self.segments[section as usize];
         if offset > first.section_size.into() {

@@ -6,6 +6,7 @@ mod replay;
 use ask::{Answers, ask_libraries};
 use replay::Replay;
 
+use crate::batches::Batches;
 use crate::context::{Cx, Link};
 use crate::diagnostic::{Place, Problem, Result};
 use crate::elf::object::ObjectFile;
@@ -16,6 +17,10 @@ use crate::open::{Directives, Inputs, Library};
 use crate::storage::Interner;
 use crate::target::Description;
 
+const LOCALS_PER_CHUNK: usize = 4096;
+/// The most sections, and the most symbols, that a link can have.
+const MAX_COUNT: usize = 1 << 28;
+
 pub struct Resolved<'a> {
     pub target: &'static Description,
     pub directives: Directives,
@@ -23,6 +28,10 @@ pub struct Resolved<'a> {
     /// By `ObjectId`. The first stands for the command line.
     pub objects: Vec<Object<'a>>,
     pub section_count: usize,
+    /// One more than the highest symbol number: see [`Numbering`].
+    pub symbol_count: usize,
+    /// How passes over all local symbols are split.
+    pub local_batches: Batches,
     /// By `LibraryId`, needed or not.
     pub libraries: Vec<Library<'a>>,
     /// The libraries that the output depends on, in order.
@@ -46,7 +55,17 @@ pub struct Object<'a> {
     pub mentions: &'a [Mention],
     pub versioned: &'a [Versioned<'a>],
     pub first_section: u32,
+    first_local: u32,
     pub id: ObjectId,
+}
+
+/// Maps one object's symbol indexes into a numbering of the whole link's symbols: first every name, then every
+/// local symbol. With it, one array can serve relocations against both.
+#[derive(Clone, Copy)]
+pub struct Numbering<'a> {
+    mentions: &'a [Mention],
+    first_global: usize,
+    first_local: usize,
 }
 
 /// A definition in a shared library. Index 0, which is no symbol, means that there is none.
@@ -86,7 +105,11 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, inputs: Inputs<'a>, loaded: Loaded<'a>) -> R
         names.for_each(|name| known_to_libraries[name.index()] = true);
     }
 
-    let (mut objects, section_count) = number_sections(&outcome.objects)?;
+    let (mut objects, section_count, symbol_count) = number(&outcome.objects, names.id_bound())?;
+    let local_batches = Batches::new(
+        objects.iter().map(|object| (object.file.first_global, object.file.first_global + 8)),
+        LOCALS_PER_CHUNK,
+    );
     redirect_to_default_versions(cx, &names, &mut objects);
     Ok(Resolved {
         target: inputs.target,
@@ -94,6 +117,8 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, inputs: Inputs<'a>, loaded: Loaded<'a>) -> R
         names,
         objects,
         section_count,
+        symbol_count,
+        local_batches,
         libraries: inputs.libraries,
         is_dynamic: link.is_position_independent() || !outcome.needed.is_empty(),
         needed: outcome.needed,
@@ -104,19 +129,20 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, inputs: Inputs<'a>, loaded: Loaded<'a>) -> R
     })
 }
 
-fn number_sections<'a>(taken: &[load::Object<'a>]) -> Result<(Vec<Object<'a>>, usize)> {
-    const MAX_SECTIONS: usize = 1 << 31;
-    let mut count = 0;
+/// Also returns the number of sections and of symbols.
+fn number<'a>(taken: &[load::Object<'a>], name_count: usize) -> Result<(Vec<Object<'a>>, usize, usize)> {
+    let (mut sections, mut symbols) = (0, name_count);
     let objects = (0..).zip(taken).map(|(id, &load::Object { file, mentions, versioned })| {
-        let first_section = count as u32;
-        count += file.elf.headers.len();
-        Object { file, mentions, versioned, first_section, id: ObjectId(id) }
+        let (first_section, first_local) = (sections as u32, symbols as u32);
+        sections += file.elf.headers.len();
+        symbols += file.first_global;
+        Object { file, mentions, versioned, first_section, first_local, id: ObjectId(id) }
     });
     let objects = objects.collect();
-    if count > MAX_SECTIONS {
-        return Err(Problem::Limit(format!("more than {MAX_SECTIONS} input sections")).into());
+    if sections + name_count > MAX_COUNT || symbols > MAX_COUNT {
+        return Err(Problem::Limit(format!("more than {MAX_COUNT} input sections or symbols")).into());
     }
-    Ok((objects, count))
+    Ok((objects, sections, symbols))
 }
 
 /// A reference to `foo@V` means the definition `foo@@V`, which goes by the name `foo`.
@@ -193,7 +219,34 @@ impl<'a> Resolved<'a> {
     }
 }
 
-impl Object<'_> {
+impl Numbering<'_> {
+    /// Locals and globals alternate at random in a relocation table, so this does not branch on which it is.
+    #[inline(always)]
+    pub fn of(self, index: u32) -> Option<usize> {
+        let (index, last) = (index as usize, self.mentions.len().wrapping_sub(1));
+        let mention = self.mentions.get(index.wrapping_sub(self.first_global).min(last));
+        let name = mention.map_or(0, |mention| mention.name().index());
+        let number =
+            std::hint::select_unpredictable(index < self.first_global, self.first_local + index, name);
+        (index < self.first_global + self.mentions.len()).then_some(number)
+    }
+}
+
+impl<'a> Object<'a> {
+    #[inline]
+    pub fn numbering(&self) -> Numbering<'a> {
+        Numbering {
+            mentions: self.mentions,
+            first_global: self.file.first_global,
+            first_local: self.first_local as usize,
+        }
+    }
+
+    #[inline]
+    pub fn local_number(&self, index: u32) -> usize {
+        self.first_local as usize + index as usize
+    }
+
     #[inline]
     pub fn section(&self, index: u32) -> SectionId {
         SectionId(self.first_section + index)

@@ -16,10 +16,10 @@ use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64};
 
 use bytemuck::Zeroable;
 
-use super::Arena;
+use super::{Arena, prefetch};
 
 /// How many keys are in flight at once, so that their cache misses overlap.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
 /// How many slots of one level a key may occupy.
 const WINDOW: usize = 128;
 const LEVELS: usize = 28;
@@ -222,18 +222,6 @@ fn window(level: &[AtomicU64], hash: u64) -> &[AtomicU64] {
 #[inline]
 fn candidate(slot: u64, hash: u64) -> Option<u32> {
     ((slot ^ hash) >> 32 == 0).then(|| slot as u32 - 1)
-}
-
-/// Asks the processor to start loading the cache line at `address`.
-#[inline]
-pub fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch reads nothing and cannot fault, whatever the address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }
 
 #[cfg(test)]

@@ -2,8 +2,10 @@
 
 mod arena;
 mod interner;
+mod prefetch;
 mod store;
 
 pub(crate) use arena::Arena;
 pub(crate) use interner::Interner;
+pub(crate) use prefetch::{prefetch, prefetch_at, prefetch_element};
 pub use store::Store;

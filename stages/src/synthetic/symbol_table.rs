@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Contribution;
 use super::dynamic_symbols::is_used_externally;
-use crate::batches::{Batches, Span};
+use crate::batches::Span;
 use crate::bind::{Global, Nodes, Symbols, Traits};
 use crate::classify::{Role, Sections, Standard};
 use crate::context::{Cx, Link};
@@ -16,8 +16,6 @@ use crate::locate::{Described, Image};
 use crate::mark::Live;
 use crate::options::{Discard, Strip};
 use crate::resolve::Resolved;
-
-const SYMBOLS_PER_CHUNK: usize = 4096;
 
 #[derive(Default)]
 pub struct SymbolTable<'a> {
@@ -68,10 +66,8 @@ pub fn list_symbols<'a>(
         names_size: listed.iter().map(|symbol| symbol.name.len() as u64 + 1).sum(),
     };
 
-    let has_locals = cx.options.discard != Discard::All;
-    let counts = resolved.objects.iter().map(|object| if has_locals { object.file.first_global } else { 0 });
-    let batches = Batches::new(counts.map(|count| (count, count + 8)), SYMBOLS_PER_CHUNK);
-    let locals = all(cx.for_each_with("list locals", batches.iter(), Vec::new, |listed, spans| {
+    let batches = resolved.local_batches.iter().filter(|_| cx.options.discard != Discard::All);
+    let locals = all(cx.for_each_with("list locals", batches, Vec::new, |listed, spans| {
         cx.describe(|| resolved.describe(spans[0].list));
         listed.clear();
         for span in spans {

@@ -29,7 +29,20 @@ pub fn describe(machine: Machine) -> &'static Description {
 pub trait Target {
     const DESCRIPTION: &'static Description;
 
-    fn howto(kind: u32) -> Option<Howto>;
+    /// By relocation type.
+    const HOWTOS: [Option<Howto>; 256];
+
+    #[inline(always)]
+    fn howto(kind: u32) -> Option<Howto> {
+        *Self::HOWTOS.get(kind as usize)?
+    }
+
+    /// The routine use that a relocation type is, if any.
+    #[inline(always)]
+    fn routine(kind: u32) -> Routine {
+        let table = const { &Routine::table(&Self::HOWTOS) };
+        table.get(kind as usize).copied().unwrap_or(Routine::empty())
+    }
 
     /// Whether the instruction that loads from the GOT at `relocation` has a form that needs no GOT slot.
     fn can_bypass_got(code: &[u8], relocation: &Rela) -> bool;
@@ -118,6 +131,33 @@ pub enum PropertyRule {
 pub struct Howto {
     pub formula: Formula,
     pub field: Field,
+}
+
+bitflags::bitflags! {
+    /// The 32-bit displacements that make up nearly all of the relocations in code. What to do about one of
+    /// these depends on its symbol alone, so the answer can be remembered.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct Routine: u8 {
+        const CALL = 1;
+        const RELATIVE = 1 << 1;
+        const SLOT = 1 << 2;
+    }
+}
+
+impl Routine {
+    const fn table(howtos: &[Option<Howto>; 256]) -> [Self; 256] {
+        let (mut table, mut kind) = ([Self::empty(); 256], 0);
+        while kind < table.len() {
+            table[kind] = match howtos[kind] {
+                Some(Howto { formula: Formula::Call, field: Field::Signed32 }) => Self::CALL,
+                Some(Howto { formula: Formula::Relative, field: Field::Signed32 }) => Self::RELATIVE,
+                Some(Howto { formula: Formula::Slot, field: Field::Signed32 }) => Self::SLOT,
+                _ => Self::empty(),
+            };
+            kind += 1;
+        }
+        table
+    }
 }
 
 /// The value that a relocation asks for. S is the symbol, A the addend, P the place, GOT the table's base,

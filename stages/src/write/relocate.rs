@@ -1,18 +1,19 @@
 //! Applies relocations.
 
+use std::hint::select_unpredictable;
+
 use crate::bind::Traits;
-use crate::classify::{Flags, Role, Section, View};
+use crate::classify::{Flags, Role, View};
 use crate::diagnostic::{Errors, Result};
 use crate::elf::{Rela, RelocationInfo, Table};
 use crate::ids::{Referent, SectionId, SymbolId};
-use crate::layout::Placements;
-use crate::locate::Image;
+use crate::locate::{Applies, Image};
 use crate::mark::is_packed;
 use crate::options::Machine;
 use crate::relocation::{Action, Fault, Needs, Refusal, Rules};
 use crate::synthetic::got::Got;
 use crate::synthetic::slots::Entry;
-use crate::target::{Formula, Howto, Misfit, Target, TlsModel};
+use crate::target::{Field, Formula, Howto, Misfit, Routine, Target, TlsModel};
 
 /// Output bytes that are a copy of some range of an input section.
 pub struct Window<'b> {
@@ -26,9 +27,6 @@ pub struct Relocator<'r, 'a> {
     image: &'r Image<'r, 'a>,
     rules: Rules,
     view: View<'r, 'a>,
-    /// Those of the section's object.
-    sections: &'a [Section],
-    placements: Placements<'r>,
 }
 
 /// A relocation's symbol.
@@ -46,16 +44,25 @@ pub fn relative_pointers<T: Target>(
 ) -> Result<()> {
     let relocator = Relocator::new(image, section);
     let (view, address) = (relocator.view, image.section_address(section));
+    let numbering = view.object.numbering();
     for entry in view.relocations()?.iter().map(|entry| entry.get()) {
         let Some(howto @ Howto { formula: Formula::Absolute, .. }) = T::howto(entry.kind()) else { continue };
-        let symbol = relocator.symbol(&entry).map_err(|fault| relocator.explain(fault, &entry))?;
-        if !symbol.traits.contains(Traits::DISCARDED)
-            && relocator.decide::<T>(howto, &symbol, &entry) == Action::AddLoadAddress
-            && !is_packed(image.link.options, view, &entry)
-        {
+        let target = match numbering.of(entry.symbol()).map(|number| image.shortcuts[number].get()) {
+            Some((address, _, applies)) if relocator.is_plain_pointer::<T>(&entry, applies) => address,
+            _ => {
+                let symbol = relocator.symbol(&entry).map_err(|fault| relocator.explain(fault, &entry))?;
+                if symbol.traits.contains(Traits::DISCARDED)
+                    || relocator.decide::<T>(howto, &symbol, &entry) != Action::AddLoadAddress
+                {
+                    continue;
+                }
+                symbol.address
+            }
+        };
+        if !is_packed(image.link.options, view, &entry) {
             found(
                 address.wrapping_add(view.final_offset(entry.r_offset)),
-                symbol.address.wrapping_add_signed(entry.r_addend),
+                target.wrapping_add_signed(entry.r_addend),
             );
         }
     }
@@ -66,8 +73,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
     #[inline]
     pub fn new(image: &'r Image<'r, 'a>, section: SectionId) -> Self {
         let view = image.sections.view(&image.resolved, section);
-        let (sections, placements) = (image.sections.of(view.object), image.placements_of(view.object));
-        Self { image, rules: Rules::new(image.link.options), view, sections, placements }
+        Self { image, rules: Rules::new(image.link.options), view }
     }
 
     pub fn machine(&self) -> Machine {
@@ -82,22 +88,55 @@ impl<'r, 'a> Relocator<'r, 'a> {
         }
     }
 
+    #[inline]
     fn apply_loaded<T: Target>(&self, relocations: Table<Rela>, mut window: Window) -> Result<()> {
+        let (numbering, shortcuts, got) =
+            (self.view.object.numbering(), self.image.shortcuts, self.image.got);
+        let origin = window.address.wrapping_sub(window.input_offset);
         let mut errors = Errors::default();
         let mut entries = relocations.iter();
         while let Some(entry) = entries.next() {
-            let entry = entry.get();
-            match self.apply_one::<T>(&entry, &mut window) {
+            let Rela { r_offset, r_addend, .. } = entry.get();
+            let (routine, offset) =
+                (T::routine(entry.get().kind()), r_offset.wrapping_sub(window.input_offset) as usize);
+            if let Some((address, slot, applies)) =
+                numbering.of(entry.get().symbol()).map(|number| shortcuts[number].get())
+            {
+                let stored = if applies.intersects(routine.into()) {
+                    let target =
+                        select_unpredictable(routine == Routine::SLOT, got + u64::from(slot), address);
+                    let distance =
+                        target.wrapping_add_signed(r_addend).wrapping_sub(origin.wrapping_add(r_offset));
+                    Field::Signed32.store(window.bytes, offset, distance).is_ok()
+                } else {
+                    self.is_plain_pointer::<T>(&entry.get(), applies)
+                        && Field::Word
+                            .store(window.bytes, offset, address.wrapping_add_signed(r_addend))
+                            .is_ok()
+                };
+                if stored {
+                    continue;
+                }
+            }
+            match self.apply_one::<T>(&entry.get(), &mut window) {
                 Ok(false) => {}
                 Ok(true) => _ = entries.next(),
-                Err(fault) => errors.0.push(self.explain(fault, &entry)),
+                Err(fault) => errors.0.push(self.explain(fault, &entry.get())),
             }
         }
         errors.into_result()
     }
 
-    /// Returns whether the next relocation has been dealt with too.
+    /// Whether the relocation stores the address of a symbol about which there is nothing unusual.
     #[inline(always)]
+    fn is_plain_pointer<T: Target>(&self, entry: &Rela, applies: Applies) -> bool {
+        T::howto(entry.kind()) == Some(Howto { formula: Formula::Absolute, field: Field::Word })
+            && applies.intersects(Routine::RELATIVE.into())
+            && self.view.section.role != Role::Unwind
+    }
+
+    /// Returns whether the next relocation has been dealt with too.
+    #[inline(never)]
     fn apply_one<T: Target>(&self, entry: &Rela, window: &mut Window) -> Result<bool, Fault> {
         let howto = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
         let symbol = self.symbol(entry)?;
@@ -113,7 +152,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
         }
         let action = self.decide::<T>(howto, &symbol, entry);
         match action {
-            Action::Compute => store(window.bytes, self.compute(howto.formula, &symbol, place)?)?,
+            Action::Compute => store(window.bytes, self.compute(howto.formula, &symbol, place))?,
             Action::ComputeWith(needs) => {
                 store(window.bytes, self.compute_with(howto.formula, needs, &symbol, place))?
             }
@@ -140,38 +179,46 @@ impl<'r, 'a> Relocator<'r, 'a> {
         })
     }
 
+    /// The symbol as the program sees it.
     #[inline(always)]
     fn symbol(&self, entry: &Rela) -> Result<Symbol, Fault> {
-        let object = self.view.object;
+        let mut symbol = self.definition(entry)?;
+        if symbol.traits.contains(Traits::INDIRECT)
+            && let Some(entry) = self.image.slots.entry(symbol.referent)
+        {
+            symbol.address = self.image.plt_address(entry.plt);
+        }
+        Ok(symbol)
+    }
+
+    #[inline(always)]
+    fn definition(&self, entry: &Rela) -> Result<Symbol, Fault> {
+        let (image, object) = (self.image, self.view.object);
         let referent = object.referent(entry.symbol())?;
-        let (mut address, traits) = match referent {
+        let (address, traits) = match referent {
             Referent::Local(SymbolId { index, .. }) => {
                 let symbol = object.file.symbol(index)?;
                 let home = object.file.home(index, &symbol)?;
-                let traits = Traits::of_definition(&symbol, home, self.sections);
-                match self.image.locate_in(self.placements, home, &symbol, entry.r_addend)? {
-                    Some(location) => (location.address, traits),
+                let traits = Traits::of_definition(&symbol, home, image.sections.of(object));
+                match image.locate_in(image.placements_of(object), home, &symbol, entry.r_addend)? {
+                    // A discarded section can have a place: that of its kept copy.
+                    Some(location) => (location.address, traits - Traits::DISCARDED),
                     None => (0, traits | Traits::DISCARDED),
                 }
             }
             Referent::Global(name) => {
-                let (location, traits) = self.image.value(name);
+                let (location, traits) = image.value(name);
                 (location.address, traits)
             }
         };
-        if traits.contains(Traits::INDIRECT)
-            && let Some(entry) = self.image.slots.entry(referent)
-        {
-            address = self.image.plt_address(entry.plt);
-        }
         Ok(Symbol { referent, address, traits })
     }
 
     /// A formula's value without its addend.
     #[inline(always)]
-    fn compute(&self, formula: Formula, symbol: &Symbol, place: u64) -> Result<u64, Fault> {
+    fn compute(&self, formula: Formula, symbol: &Symbol, place: u64) -> u64 {
         let image = self.image;
-        Ok(match formula {
+        match formula {
             Formula::Relative | Formula::Call => symbol.address.wrapping_sub(place),
             Formula::Got => image.got_base.wrapping_sub(place),
             Formula::FromGot | Formula::CallFromGot => symbol.address.wrapping_sub(image.got_base),
@@ -185,7 +232,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
                 symbol.address.wrapping_sub(image.thread_pointer)
             }
             _ => symbol.address,
-        })
+        }
     }
 
     /// The same, where the symbol is reached through something that the linker has made for it.
@@ -257,56 +304,65 @@ impl<'r, 'a> Relocator<'r, 'a> {
         // In these lists a pair of zeros is the end, so an entry for dead code gets another mark.
         let name = self.view.object.file.elf.section_name_onwards(&self.view.header());
         let tombstone = u64::from(name.starts_with(b".debug_ranges\0") || name.starts_with(b".debug_loc\0"));
-        let (object, mut errors) = (self.view.object, Errors::default());
-        for entry in relocations.iter().map(|entry| entry.get()) {
-            let mut apply = || {
-                let howto = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
-                let referent = object.referent(entry.symbol())?;
-                let location = match referent {
-                    Referent::Local(SymbolId { index, .. }) => {
-                        let symbol = object.file.symbol(index)?;
-                        self.image.locate_in(
-                            self.placements,
-                            object.file.home(index, &symbol)?,
-                            &symbol,
-                            entry.r_addend,
-                        )?
-                    }
-                    Referent::Global(name) => {
-                        let (location, traits) = self.image.value(name);
-                        (!traits.contains(Traits::DISCARDED)).then_some(location)
-                    }
+        let (numbering, shortcuts) = (self.view.object.numbering(), self.image.shortcuts);
+        let mut errors = Errors::default();
+        for entry in relocations {
+            let offset = entry.get().r_offset.wrapping_sub(window.input_offset) as usize;
+            let by_shortcut = || {
+                let (entry, addend) = (entry.get(), entry.get().r_addend);
+                let field = T::howto(entry.kind()).filter(|howto| howto.formula == Formula::Absolute)?.field;
+                let (address, slot, applies) = shortcuts[numbering.of(entry.symbol())?].get();
+                let value = if applies.contains(Applies::MERGED) {
+                    self.image.locate_merged(address as usize % 2, slot, addend as u64)?.address
+                } else if applies.intersects(Applies::DESCRIBED | Applies::DEAD) {
+                    select_unpredictable(
+                        applies.contains(Applies::DEAD),
+                        tombstone,
+                        address.wrapping_add_signed(addend),
+                    )
+                } else {
+                    return None;
                 };
-                let offset = entry.r_offset.wrapping_sub(window.input_offset);
-                let value = match (location, howto.formula) {
-                    (None, _) => tombstone,
-                    (Some(location), Formula::Absolute) => {
-                        location.address.wrapping_add_signed(entry.r_addend)
-                    }
-                    (Some(location), formula) => {
-                        let symbol = Symbol { referent, address: location.address, traits: Traits::empty() };
-                        self.compute_unloaded(formula, &symbol, window.address.wrapping_add(offset))?
-                            .wrapping_add_signed(entry.r_addend)
-                    }
-                };
-                Ok(howto.field.store(window.bytes, offset as usize, value)?)
+                Some((field, value))
             };
-            if let Err(fault) = apply() {
-                errors.0.push(self.explain(fault, &entry));
+            let stored = match by_shortcut() {
+                Some((Field::Unsigned32, value)) => {
+                    Field::Unsigned32.store(window.bytes, offset, value).is_ok()
+                }
+                Some((Field::Word, value)) => Field::Word.store(window.bytes, offset, value).is_ok(),
+                _ => false,
+            };
+            let place = window.address.wrapping_add(offset as u64);
+            if !stored
+                && let Err(fault) =
+                    self.apply_one_unloaded::<T>(&entry.get(), window.bytes, offset, place, tombstone)
+            {
+                errors.0.push(self.explain(fault, &entry.get()));
             }
         }
         errors.into_result()
     }
 
     #[inline(never)]
-    fn compute_unloaded(&self, formula: Formula, symbol: &Symbol, place: u64) -> Result<u64, Fault> {
+    fn apply_one_unloaded<T: Target>(
+        &self,
+        entry: &Rela,
+        bytes: &mut [u8],
+        offset: usize,
+        place: u64,
+        tombstone: u64,
+    ) -> Result<(), Fault> {
         use Formula::*;
-        match formula {
+        let Howto { formula, field } = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
+        let symbol = self.definition(entry)?;
+        let value = match formula {
+            _ if symbol.traits.contains(Traits::DISCARDED) => tombstone,
             None | Absolute | Relative | Call | Got | FromGot | Size | TlsModuleOffset | TlsThreadOffset => {
-                self.compute(formula, symbol, place)
+                self.compute(formula, &symbol, place).wrapping_add_signed(entry.r_addend)
             }
-            _ => Err(Fault::Refused(Refusal::NotLoaded)),
-        }
+            _ => return Err(Fault::Refused(Refusal::NotLoaded)),
+        };
+        Ok(field.store(bytes, offset, value)?)
     }
 
     #[cold]

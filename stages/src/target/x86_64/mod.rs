@@ -56,49 +56,14 @@ impl Target for X86_64 {
         },
     };
 
-    #[inline(always)]
-    fn howto(kind: u32) -> Option<Howto> {
-        use Field::{Either8, Either16, Signed8, Signed16, Signed32, Unsigned32, Word};
-        let (formula, field) = match kind {
-            R_X86_64_NONE | R_X86_64_GNU_VTINHERIT | R_X86_64_GNU_VTENTRY => (Formula::None, Field::None),
-            R_X86_64_8 => (Formula::Absolute, Either8),
-            R_X86_64_16 => (Formula::Absolute, Either16),
-            R_X86_64_32 => (Formula::Absolute, Unsigned32),
-            R_X86_64_32S => (Formula::Absolute, Signed32),
-            R_X86_64_64 => (Formula::Absolute, Word),
-            R_X86_64_PC8 => (Formula::Relative, Signed8),
-            R_X86_64_PC16 => (Formula::Relative, Signed16),
-            R_X86_64_PC32 => (Formula::Relative, Signed32),
-            R_X86_64_PC64 => (Formula::Relative, Word),
-            R_X86_64_PLT32 => (Formula::Call, Signed32),
-            R_X86_64_GOTPCREL => (Formula::Slot, Signed32),
-            R_X86_64_GOTPCREL64 => (Formula::Slot, Word),
-            R_X86_64_GOTPCRELX | R_X86_64_REX_GOTPCRELX | R_X86_64_CODE_4_GOTPCRELX => {
-                (Formula::RelaxableSlot, Signed32)
-            }
-            R_X86_64_GOT32 => (Formula::SlotFromGot, Signed32),
-            R_X86_64_GOT64 | R_X86_64_GOTPLT64 => (Formula::SlotFromGot, Word),
-            R_X86_64_GOTPC32 => (Formula::Got, Signed32),
-            R_X86_64_GOTPC64 => (Formula::Got, Word),
-            R_X86_64_GOTOFF64 => (Formula::FromGot, Word),
-            R_X86_64_PLTOFF64 => (Formula::CallFromGot, Word),
-            R_X86_64_SIZE32 => (Formula::Size, Unsigned32),
-            R_X86_64_SIZE64 => (Formula::Size, Word),
-            R_X86_64_TLSGD => (Formula::TlsGeneral, Signed32),
-            R_X86_64_TLSLD => (Formula::TlsLocal, Signed32),
-            R_X86_64_DTPOFF32 => (Formula::TlsModuleOffset, Signed32),
-            R_X86_64_DTPOFF64 => (Formula::TlsModuleOffset, Word),
-            R_X86_64_GOTTPOFF | R_X86_64_CODE_4_GOTTPOFF | R_X86_64_CODE_6_GOTTPOFF => {
-                (Formula::TlsInitial, Signed32)
-            }
-            R_X86_64_TPOFF32 => (Formula::TlsThreadOffset, Signed32),
-            R_X86_64_TPOFF64 => (Formula::TlsThreadOffset, Word),
-            R_X86_64_GOTPC32_TLSDESC | R_X86_64_CODE_4_GOTPC32_TLSDESC => (Formula::TlsDescriptor, Signed32),
-            R_X86_64_TLSDESC_CALL => (Formula::TlsDescriptorCall, Field::None),
-            _ => return None,
-        };
-        Some(Howto { formula, field })
-    }
+    const HOWTOS: [Option<Howto>; 256] = {
+        let (mut table, mut kind) = ([None; 256], 0);
+        while kind < table.len() {
+            table[kind] = howto(kind as u32);
+            kind += 1;
+        }
+        table
+    };
 
     #[inline]
     fn can_bypass_got(code: &[u8], relocation: &Rela) -> bool {
@@ -113,6 +78,49 @@ impl Target for X86_64 {
     fn rewrite_tls(code: &mut [u8], offset: usize, relocation: &Rela, to: TlsModel) -> Option<Patch> {
         rewrite::rewrite_tls(code, offset, relocation, to)
     }
+}
+
+const fn howto(kind: u32) -> Option<Howto> {
+    use Field::{Either8, Either16, Signed8, Signed16, Signed32, Unsigned32, Word};
+    let (formula, field) = match kind {
+        R_X86_64_NONE | R_X86_64_GNU_VTINHERIT | R_X86_64_GNU_VTENTRY => (Formula::None, Field::None),
+        R_X86_64_8 => (Formula::Absolute, Either8),
+        R_X86_64_16 => (Formula::Absolute, Either16),
+        R_X86_64_32 => (Formula::Absolute, Unsigned32),
+        R_X86_64_32S => (Formula::Absolute, Signed32),
+        R_X86_64_64 => (Formula::Absolute, Word),
+        R_X86_64_PC8 => (Formula::Relative, Signed8),
+        R_X86_64_PC16 => (Formula::Relative, Signed16),
+        R_X86_64_PC32 => (Formula::Relative, Signed32),
+        R_X86_64_PC64 => (Formula::Relative, Word),
+        R_X86_64_PLT32 => (Formula::Call, Signed32),
+        R_X86_64_GOTPCREL => (Formula::Slot, Signed32),
+        R_X86_64_GOTPCREL64 => (Formula::Slot, Word),
+        R_X86_64_GOTPCRELX | R_X86_64_REX_GOTPCRELX | R_X86_64_CODE_4_GOTPCRELX => {
+            (Formula::RelaxableSlot, Signed32)
+        }
+        R_X86_64_GOT32 => (Formula::SlotFromGot, Signed32),
+        R_X86_64_GOT64 | R_X86_64_GOTPLT64 => (Formula::SlotFromGot, Word),
+        R_X86_64_GOTPC32 => (Formula::Got, Signed32),
+        R_X86_64_GOTPC64 => (Formula::Got, Word),
+        R_X86_64_GOTOFF64 => (Formula::FromGot, Word),
+        R_X86_64_PLTOFF64 => (Formula::CallFromGot, Word),
+        R_X86_64_SIZE32 => (Formula::Size, Unsigned32),
+        R_X86_64_SIZE64 => (Formula::Size, Word),
+        R_X86_64_TLSGD => (Formula::TlsGeneral, Signed32),
+        R_X86_64_TLSLD => (Formula::TlsLocal, Signed32),
+        R_X86_64_DTPOFF32 => (Formula::TlsModuleOffset, Signed32),
+        R_X86_64_DTPOFF64 => (Formula::TlsModuleOffset, Word),
+        R_X86_64_GOTTPOFF | R_X86_64_CODE_4_GOTTPOFF | R_X86_64_CODE_6_GOTTPOFF => {
+            (Formula::TlsInitial, Signed32)
+        }
+        R_X86_64_TPOFF32 => (Formula::TlsThreadOffset, Signed32),
+        R_X86_64_TPOFF64 => (Formula::TlsThreadOffset, Word),
+        R_X86_64_GOTPC32_TLSDESC | R_X86_64_CODE_4_GOTPC32_TLSDESC => (Formula::TlsDescriptor, Signed32),
+        R_X86_64_TLSDESC_CALL => (Formula::TlsDescriptorCall, Field::None),
+        _ => return None,
+    };
+    Some(Howto { formula, field })
 }
 
 fn relocation_name(kind: u32) -> String {

@@ -1,0 +1,123 @@
+//! What the commonest relocations need to know about each symbol, local or global, worked out once.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+use super::{Image, Location};
+use crate::batches::Span;
+use crate::bind::Traits;
+use crate::elf::object::Home;
+use crate::elf::{self, Sym};
+use crate::ids::{NameId, Referent};
+use crate::layout::{Placed, Placements};
+use crate::relocation::Needs;
+use crate::synthetic::got::Got;
+use crate::target::Routine;
+
+#[derive(bytemuck::Zeroable)]
+pub struct Shortcut {
+    /// Where a call goes. If `RELATIVE` applies, that is also the symbol's address.
+    address: AtomicU64,
+    /// The offset of its word in the GOT, or for `MERGED` the section's number among the merged ones.
+    slot: AtomicU32,
+    applies: AtomicU32,
+}
+
+bitflags::bitflags! {
+    /// The uses for which a shortcut holds the whole answer. The low bits are those of [`Routine`].
+    #[derive(Clone, Copy)]
+    pub struct Applies: u32 {
+        /// The address is the one that debug information wants.
+        const DESCRIBED = 1 << 8;
+        /// The symbol was not linked.
+        const DEAD = 1 << 9;
+        /// The start of a merged section, whose set of pools is in the address.
+        const MERGED = 1 << 10;
+        const _ = !0;
+    }
+}
+
+impl Shortcut {
+    #[inline(always)]
+    pub fn get(&self) -> (u64, u32, Applies) {
+        (
+            self.address.load(Relaxed),
+            self.slot.load(Relaxed),
+            Applies::from_bits_retain(self.applies.load(Relaxed)),
+        )
+    }
+
+    #[inline]
+    fn set(&self, address: u64, slot: u32, applies: Applies) {
+        self.address.store(address, Relaxed);
+        self.slot.store(slot, Relaxed);
+        self.applies.store(applies.bits(), Relaxed);
+    }
+}
+
+impl From<Routine> for Applies {
+    #[inline(always)]
+    fn from(routine: Routine) -> Self {
+        Self::from_bits_retain(routine.bits().into())
+    }
+}
+
+#[inline]
+fn plain(location: Option<Location>, traits: Traits) -> (u64, Applies) {
+    match location {
+        None => (0, Applies::DEAD),
+        Some(location) if traits.intersects(Traits::UNUSUAL) => (location.address, Applies::DESCRIBED),
+        Some(location) => (location.address, Applies::DESCRIBED | (Routine::CALL | Routine::RELATIVE).into()),
+    }
+}
+
+impl Image<'_, '_> {
+    #[inline]
+    pub(super) fn add_global_shortcut(&self, name: NameId, location: Option<Location>, traits: Traits) {
+        let ((mut address, mut applies), mut slot) = (plain(location, traits), 0);
+        if let Some(entry) = self.slots.entry(Referent::Global(name)).filter(|_| location.is_some()) {
+            if entry.needs.contains(Needs::PLT) {
+                (address, applies) = (self.plt_address(entry.plt), Routine::CALL.into());
+            }
+            if let (true, Ok(offset)) =
+                (entry.needs.contains(Needs::GOT), Got::offset(entry, Needs::GOT).try_into())
+            {
+                (slot, applies) = (offset, applies | Routine::SLOT.into());
+            }
+        }
+        self.shortcuts[name.index()].set(address, slot, applies);
+    }
+
+    pub(super) fn add_local_shortcuts(&self, span: &Span) {
+        let object = &self.resolved.objects[span.list];
+        let (placements, sections) = (self.placements_of(object), self.sections.of(object));
+        let shortcuts = &self.shortcuts[object.local_number(span.items.start as u32)..];
+        for ((index, symbol), shortcut) in
+            (span.items.start as u32..).zip(&object.file.symbols[span.items.clone()]).zip(shortcuts)
+        {
+            let symbol = symbol.get();
+            // A malformed symbol gets no shortcut, and is reported if anything uses it.
+            let Ok(home) = object.file.home(index, &symbol) else { continue };
+            if let Some((set, section)) = merged_section(placements, home, &symbol) {
+                if symbol.st_value == 0 {
+                    shortcut.set(set as u64, section, Applies::MERGED);
+                }
+            } else if let Ok(location) = self.locate_in(placements, home, &symbol, 0) {
+                let (address, applies) = plain(location, Traits::of_definition(&symbol, home, sections));
+                shortcut.set(address, 0, applies);
+            }
+        }
+    }
+}
+
+/// The section symbol of a merged section has no one address: it depends on each relocation's addend.
+#[inline]
+fn merged_section(placements: Placements, home: Home, symbol: &Sym) -> Option<(usize, u32)> {
+    let Home::Section(index) = home else { return None };
+    match placements.get(index as usize) {
+        Placed::Merged { set, section } if elf::st_type(symbol.st_info) == elf::STT_SECTION => {
+            Some((set, section))
+        }
+        _ => None,
+    }
+}
