@@ -211,6 +211,7 @@ impl<'a> Builder<'a> {
         let object = &resolved.objects[span.list];
         for (index, section) in (span.items.start as u32..).zip(&sections.of(object)[span.items.clone()]) {
             let id = object.section(index);
+            crate::storage::prefetch_element(object.file.elf.headers, index as usize + 32);
             if section.role == Role::Plain && live.has(id, section) {
                 self.add(View { id, section, object, expanded: sections.expanded })?;
             }

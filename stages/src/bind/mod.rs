@@ -54,6 +54,8 @@ pub struct Symbols<'a> {
 pub struct Global {
     pub name: NameId,
     pub owner: SymbolId,
+    /// A copy of the owner, which spares later passes a cache miss each.
+    pub symbol: Sym,
     pub binding: Binding,
     /// Its entry in `.gnu.version`, if it is exported.
     pub version: u16,
@@ -247,6 +249,7 @@ impl Binder<'_, '_> {
                 return Ok(Global {
                     name,
                     owner,
+                    symbol,
                     binding: Binding { node: Nodes::NONE, traits },
                     version: 0,
                 });
@@ -258,7 +261,7 @@ impl Binder<'_, '_> {
             self.uses_gnu_extensions.store(true, Relaxed);
         }
         let version = self.scopes.decide(self.resolved, object, name, &symbol, remarks, &mut binding.traits);
-        Ok(Global { name, owner, binding, version })
+        Ok(Global { name, owner, symbol, binding, version })
     }
 
     fn import_traits(&self, import: Import) -> Traits {

@@ -47,6 +47,7 @@ pub fn load_likely_members<'a>(
     );
 }
 
+#[inline]
 pub fn note_provider(table: &Interner, member: FileId, names: &[NameId]) {
     for name in names {
         table.claim(name.0, member.0);

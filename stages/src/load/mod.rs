@@ -58,8 +58,8 @@ pub fn load<'a>(cx: &Cx<'_, 'a>, inputs: Arc<Inputs<'a>>) -> Result<Loaded<'a>> 
     let files = all(parsed)?.concat();
 
     let symbol_count: usize = files.iter().map(|file| file.globals().len()).sum();
-    let index_sizes = || inputs.archives.iter().map(index::expected_names);
-    let names = Interner::new(link.arena(), symbol_count + index_sizes().sum::<usize>() + 256);
+    let index_count: usize = inputs.archives.iter().map(index::expected_names).sum();
+    let names = Interner::new(link.arena(), symbol_count + index_count + 256);
     let mut loaded = Loaded {
         reader: Reader::new(link, names),
         objects: inputs.files.iter().map(|_| OnceLock::new()).collect(),
@@ -67,12 +67,7 @@ pub fn load<'a>(cx: &Cx<'_, 'a>, inputs: Arc<Inputs<'a>>) -> Result<Loaded<'a>> 
         library_wants: Vec::new(),
     };
 
-    let batches = Batches::whole(index_sizes(), NAMES_PER_CHUNK);
-    let indexes = cx.for_each("read indexes", batches.iter(), |spans| {
-        cx.describe(|| inputs.archives[spans[0].list].path.display().to_string());
-        all(spans.iter().map(|span| index::read(link, &inputs, &loaded, span.list)))
-    });
-    loaded.indexes = all(indexes)?.into_iter().flatten().collect();
+    loaded.indexes = index::read_all(cx, &inputs, &loaded)?;
 
     let objects = read_symbols(cx, &loaded.reader, &files, symbol_count)?;
     for (file, object) in certain.iter().zip(&objects) {

@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
             (first..).zip(&file.globals()[first..]).zip(cells).map_while(|((global, symbol), mention)| {
                 let symbol = symbol.get();
                 if let Some(later) = file.globals().get(global + 16) {
-                    crate::storage::prefetch_at::<2>(file.symbol_names, later.get().st_name.into());
+                    crate::storage::prefetch_at::<3>(file.symbol_names, later.get().st_name.into());
                 }
                 mention.set(Mention::of(&symbol));
                 let (key, versioned_name) = key_and_name(file.symbol_names.get(symbol.st_name as usize..)?)?;

@@ -23,7 +23,7 @@ impl Image<'_, '_> {
     #[inline]
     pub fn describe_global(&self, global: &Global) -> Result<Described> {
         let (location, traits) = self.value(global.name);
-        let mut symbol = self.resolved.symbol(global.owner);
+        let mut symbol = global.symbol;
         if traits.intersects(Traits::IMPORTED | Traits::UNDEFINED) {
             return Ok(
                 match self.resolved.import(global.name).filter(|_| traits.contains(Traits::IMPORTED)) {

@@ -129,7 +129,7 @@ impl Image<'_, '_> {
         let traits = global.binding.traits;
         let location =
             if !traits.intersects(Traits::PROVIDED | Traits::IMPORTED | Traits::UNDEFINED | Traits::COMMON) {
-                self.locate_symbol(global.owner)?
+                self.locate_symbol(global.owner, &global.symbol)?
             } else if traits.contains(Traits::PROVIDED) {
                 return Ok(());
             } else if traits.contains(Traits::COMMON) {
@@ -177,10 +177,10 @@ impl Image<'_, '_> {
     }
 
     #[inline]
-    fn locate_symbol(&self, id: SymbolId) -> Result<Option<Location>> {
-        let (object, symbol) = (self.resolved.object(id.object), self.resolved.symbol(id));
-        let home = object.file.home(id.index, &symbol);
-        home.and_then(|home| self.locate_in(self.placements_of(object), home, &symbol, 0))
+    fn locate_symbol(&self, id: SymbolId, symbol: &Sym) -> Result<Option<Location>> {
+        let object = self.resolved.object(id.object);
+        let home = object.file.home(id.index, symbol);
+        home.and_then(|home| self.locate_in(self.placements_of(object), home, symbol, 0))
             .map_err(|cause| object.file.malformed(cause))
     }
 
@@ -226,7 +226,9 @@ impl Image<'_, '_> {
     pub fn definition_of(&self, referent: Referent) -> Result<Location> {
         match referent {
             Referent::Global(name) => Ok(self.value(name).0),
-            Referent::Local(symbol) => Ok(self.locate_symbol(symbol)?.unwrap_or(Location::absolute(0))),
+            Referent::Local(symbol) => Ok(self
+                .locate_symbol(symbol, &self.resolved.symbol(symbol))?
+                .unwrap_or(Location::absolute(0))),
         }
     }
 

@@ -20,7 +20,7 @@ use crate::elf::Cursor;
 use crate::ids::{Map, SectionId};
 use crate::mark::Live;
 use crate::resolve::Resolved;
-use crate::storage::Interner;
+use crate::storage::{Interner, prefetch_element};
 
 /// A section is cut into segments of this size, so that a huge one is shared among the workers.
 const SEGMENT_SIZE: usize = 128 << 10;
@@ -328,7 +328,10 @@ impl Merged<'_> {
         let index = section as usize + inside / SEGMENT_SIZE;
         let segment = &self.segments[index];
         let shift = match pieces::count_through(segment.words, inside % SEGMENT_SIZE).checked_sub(1) {
-            Some(piece) => segment.pieces[piece],
+            Some(piece) => {
+                prefetch_element(segment.pieces, piece + 48);
+                segment.pieces[piece]
+            }
             None => *self.segments[..index].iter().rev().find_map(|earlier| earlier.pieces.last())?,
         };
         Some((segment.pool as usize, (offset as u32).wrapping_add(shift).into()))

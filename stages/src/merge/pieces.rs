@@ -8,6 +8,7 @@ use std::ops::Range;
 use wide::u8x16;
 
 use crate::classify::MergeKind;
+use crate::storage::prefetch_element;
 
 /// The piece starts among 64 bytes.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
@@ -103,5 +104,7 @@ pub fn pieces<'a>(data: &'a [u8], words: &[Word], kind: MergeKind) -> impl Itera
 #[inline]
 pub fn count_through(words: &[Word], offset: usize) -> usize {
     let word = words[offset / 64];
+    // Debug information uses most strings for the first time in the order that they are stored.
+    prefetch_element(words, offset / 64 + 32);
     word.before as usize + (word.starts << (63 - offset % 64)).count_ones() as usize
 }
