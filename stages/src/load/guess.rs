@@ -13,7 +13,7 @@ use crate::ids::{FileId, NameId};
 use crate::open::Inputs;
 use crate::storage::Interner;
 
-const BUDGET: Budget = Budget { frontier: 8, nodes: 16 };
+const BUDGET: Budget = Budget { frontier: 4, nodes: 12 };
 const MENTIONS_PER_CHUNK: usize = 32 << 10;
 /// The rank of a name that needs no archive. No member has this id.
 const CERTAIN: u32 = 0;

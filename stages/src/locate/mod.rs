@@ -21,8 +21,8 @@ use crate::ids::{NameId, Referent, SectionId, SymbolId};
 use crate::layout::{Contents, Layout, Placed, Placement, Placements};
 use crate::relocation::Needs;
 use crate::resolve::Object;
-use crate::synthetic::Anchor;
 use crate::synthetic::variables::Spot;
+use crate::synthetic::{Anchor, frames};
 
 pub struct Image<'r, 'a> {
     pub link: &'r Link<'a>,
@@ -42,6 +42,8 @@ pub struct Image<'r, 'a> {
     pub tls_start: u64,
     pub thread_pointer: u64,
     pub entry: u64,
+    /// The sorted table of `.eh_frame_hdr`.
+    pub frame_index: &'a [[i32; 2]],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -96,6 +98,7 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
         tls_start: tls.p_vaddr,
         thread_pointer: (target.thread_pointer)(tls.p_vaddr, tls.p_memsz, tls.p_align.max(1)),
         entry: 0,
+        frame_index: &[],
         layout,
     };
     image.pools = [0, 1].map(|set| {
@@ -109,6 +112,7 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
     cx.for_each("locate locals", image.resolved.local_batches.iter(), |spans| {
         spans.iter().for_each(|span| image.add_local_shortcuts(span));
     });
+    image.frame_index = frames::sort_index(cx, &image)?;
     provided::locate_all(&image)?;
     image.entry = provided::entry(&image, &remarks)?;
     Ok(image)

@@ -30,7 +30,7 @@ use crate::target::{Target, with_target};
 use crate::unwind::Unwind;
 
 const BUDGET: Budget = Budget { frontier: 256, nodes: 1024 };
-const INPUT_BYTES_PER_CHUNK: usize = 1 << 20;
+const INPUT_BYTES_PER_CHUNK: usize = 512 << 10;
 
 pub struct Live<'a> {
     /// The nodes that the walk reached. Absent without `--gc-sections`.

@@ -20,7 +20,7 @@ use crate::elf::Cursor;
 use crate::ids::{Map, SectionId};
 use crate::mark::Live;
 use crate::resolve::Resolved;
-use crate::storage::{Interner, prefetch_element};
+use crate::storage::{Interner, prefetch_at, prefetch_element};
 
 /// A section is cut into segments of this size, so that a huge one is shared among the workers.
 const SEGMENT_SIZE: usize = 128 << 10;
@@ -210,7 +210,7 @@ fn in_parcels<I: Send, R: Send>(
     items: impl IntoIterator<Item = (usize, I)>,
     work: impl Fn(I) -> R + Sync,
 ) -> Vec<R> {
-    const PIECES_PER_CHUNK: usize = 16 << 10;
+    const PIECES_PER_CHUNK: usize = 6 << 10;
     let (mut parcels, mut filled) = (Vec::<Vec<I>>::new(), PIECES_PER_CHUNK);
     for (cost, item) in items {
         if filled >= PIECES_PER_CHUNK {
@@ -344,7 +344,10 @@ impl Merged<'_> {
     pub fn write_batch(&self, batch: usize, out: &mut Cursor) {
         let Batch { pool, owned, .. } = self.batches[batch];
         let pool = &self.pools[pool];
-        for &id in owned {
+        for (index, &id) in owned.iter().enumerate() {
+            if let Some(&later) = owned.get(index + 12) {
+                prefetch_at::<2>(pool.table.key(later), 0);
+            }
             let piece = pool.table.key(id);
             out.put_bytes(piece);
             if pool.kind.alignment_log2 > 0 {

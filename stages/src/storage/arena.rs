@@ -34,11 +34,19 @@ impl Arena {
     }
 
     pub fn copy<T: Copy>(&self, items: &[T]) -> &mut [T] {
-        let start = self.allocate::<T>(items.len());
+        self.concat(&[items])
+    }
+
+    pub fn concat<T: Copy>(&self, lists: &[&[T]]) -> &mut [T] {
+        let count = lists.iter().map(|list| list.len()).sum();
+        let start = self.allocate::<T>(count);
         // SAFETY: the memory is fresh, aligned and ours alone, and is filled before it is borrowed.
         unsafe {
-            start.copy_from_nonoverlapping(items.as_ptr(), items.len());
-            std::slice::from_raw_parts_mut(start, items.len())
+            lists.iter().fold(start, |next, list| {
+                next.copy_from_nonoverlapping(list.as_ptr(), list.len());
+                next.add(list.len())
+            });
+            std::slice::from_raw_parts_mut(start, count)
         }
     }
 

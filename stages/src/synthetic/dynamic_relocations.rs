@@ -71,11 +71,11 @@ impl<'a> DynamicRelocations<'a> {
             uneven(&mut self.relative.iter().map(|(_, count)| *count), write_relative as super::WritePiece),
             even(
                 self.got_relative_count,
-                (|image, piece, out| write_got(image, &image.slots.got.relative, piece, out))
+                (|image, piece, out| write_got(image, image.slots.got.relative, piece, out))
                     as super::WritePiece,
             ),
             even(slots.got.dynamic.len(), |image, piece, out| {
-                write_got(image, &image.slots.got.dynamic, piece, out)
+                write_got(image, image.slots.got.dynamic, piece, out)
             }),
             uneven(&mut self.look_ups.iter().map(Vec::len), write_look_ups),
             even(slots.variables.copies.len(), write_copies),

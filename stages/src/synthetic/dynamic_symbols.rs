@@ -51,17 +51,28 @@ impl<'a> DynamicSymbols<'a> {
         live: &Live,
         slots: &Slots,
     ) -> Result<Self> {
-        let chosen = cx.for_each_with("choose", symbols.globals.chunks(2), Vec::new, |entries, chunks| {
-            entries.clear();
-            entries.extend(
-                chunks
-                    .iter()
-                    .copied()
-                    .flatten()
-                    .filter_map(|global| choose(cx, resolved, live, slots, global)),
-            );
-            &*cx.arena().copy(entries)
-        });
+        let chosen = cx.for_each_with(
+            "choose",
+            symbols.globals.chunks(2),
+            Vec::new,
+            |entries: &mut Vec<Entry>, chunks| {
+                entries.clear();
+                entries.extend(
+                    chunks
+                        .iter()
+                        .copied()
+                        .flatten()
+                        .filter_map(|global| choose(cx, resolved, live, slots, global)),
+                );
+                for index in 0..entries.len() {
+                    if let Some(later) = entries.get(index + 12) {
+                        crate::storage::prefetch_at::<2>(later.name, 0);
+                    }
+                    entries[index].hash = elf::gnu_hash(entries[index].name);
+                }
+                &*cx.arena().copy(entries)
+            },
+        );
         let aliases: Vec<Entry> = (slots.variables.names_of_copies(resolved).into_iter())
             .filter_map(|import| {
                 let name = resolved.library(import).name(import.index).ok()?;
@@ -159,7 +170,7 @@ fn choose<'a>(
     if traits.contains(Traits::VERSIONED) {
         name = name.split(|&byte| byte == b'@').next().unwrap_or(name);
     }
-    Some(Entry { name, hash: elf::gnu_hash(name), is_hashed, subject: Subject::Global(global) })
+    Some(Entry { name, hash: 0, is_hashed, subject: Subject::Global(global) })
 }
 
 /// Whether a name that no object defines is worth listing. Without garbage collection, a mention is enough.

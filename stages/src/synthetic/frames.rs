@@ -4,11 +4,11 @@
 
 use std::sync::Arc;
 
-use super::Contribution;
-use crate::batches::{Batches, Span};
+use super::{Contribution, entries_of};
+use crate::batches::{Batches, Span, cut};
 use crate::classify::{Sections, Standard};
 use crate::context::Cx;
-use crate::diagnostic::{Problem, Result};
+use crate::diagnostic::{Problem, Result, all};
 use crate::elf::{Cursor, RelocationInfo};
 use crate::ids::Map;
 use crate::locate::Image;
@@ -137,14 +137,16 @@ impl Frames<'_> {
             Ok(())
         }));
         if options.eh_frame_hdr {
-            let count: usize = self.pieces.iter().map(|piece| piece.count).sum();
-            out.push(Contribution::new(
-                Standard::FrameIndex,
-                4,
-                [INDEX_HEADER_SIZE + 8 * count as u64],
-                write_index,
-            ));
+            out.push(Contribution::new(Standard::FrameIndex, 4, [INDEX_HEADER_SIZE], write_index_header));
+            out.push(
+                Contribution::table::<[i32; 2]>(Standard::FrameIndex, self.count(), write_index)
+                    .with_entry_size(0),
+            );
         }
+    }
+
+    fn count(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.count).sum()
     }
 }
 
@@ -189,26 +191,51 @@ fn write_record<'b>(
     Ok(bytes)
 }
 
-fn write_index(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
+/// The entries of `.eh_frame_hdr`: each function's address and its FDE's, counted from the start of the index.
+pub fn sort_index<'a>(cx: &Cx<'_, 'a>, image: &Image<'_, 'a>) -> Result<&'a [[i32; 2]]> {
+    if !cx.options.eh_frame_hdr {
+        return Ok(&[]);
+    }
     let (frames, start, index) =
         (&image.frames, image.start_of(Standard::Frames), image.start_of(Standard::FrameIndex));
-    let distance = |address: u64, from: u64| {
-        i32::try_from(address.wrapping_sub(from) as i64)
-            .map_err(|_| Problem::Limit("a function is more than 2 GiB from .eh_frame_hdr".into()))
-    };
-    let mut entries = Vec::with_capacity(out.remaining() / 8);
-    let mut address = start + frames.cies_size;
-    for span in frames.pieces.iter().flat_map(|piece| &piece.spans) {
-        for fde in live_fdes(&frames.unwind.tables[span.list], span, &image.sections, &image.live) {
-            let function = image.section_address(fde.function) + u64::from(fde.start);
-            entries.push((distance(function, index)?, distance(address, index)?));
+    let entries = cx.arena().zeroed(frames.count());
+    let mut rest = &mut *entries;
+    let pieces = frames.pieces.iter().map(|piece| (piece, cut(&mut rest, piece.count)));
+    all(cx.for_each("index unwind tables", pieces, |(piece, entries): (_, &mut [[i32; 2]])| {
+        let mut address = start + piece.offset;
+        let fdes = piece
+            .spans
+            .iter()
+            .flat_map(|span| live_fdes(&frames.unwind.tables[span.list], span, &image.sections, &image.live));
+        for (fde, entry) in fdes.zip(&mut *entries) {
+            *entry = [
+                distance(image.section_address(fde.function) + u64::from(fde.start), index)?,
+                distance(address, index)?,
+            ];
             address += u64::from(fde.record.size);
         }
-    }
-    entries.sort_by_key(|&(function, _)| function);
+        entries.sort_by_key(|[function, _]| *function);
+        Ok(())
+    }))?;
+    // Code is laid out in input order, so what is left is to merge a few long runs.
+    entries.sort_by_key(|[function, _]| *function);
+    Ok(entries)
+}
+
+#[inline]
+fn distance(address: u64, from: u64) -> Result<i32> {
+    i32::try_from(address.wrapping_sub(from) as i64)
+        .map_err(|_| Problem::Limit("a function is more than 2 GiB from .eh_frame_hdr".into()).into())
+}
+
+fn write_index_header(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     out.put_bytes(&INDEX_FORMAT);
-    out.put(distance(start, index + 4)?);
-    out.put(entries.len() as u32);
-    entries.into_iter().flat_map(|(function, fde)| [function, fde]).for_each(|word| out.put(word));
+    out.put(distance(image.start_of(Standard::Frames), image.start_of(Standard::FrameIndex) + 4)?);
+    out.put(image.frame_index.len() as u32);
+    Ok(())
+}
+
+fn write_index(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
+    out.put_bytes(bytemuck::cast_slice(&image.frame_index[entries_of(piece, image.frame_index.len())]));
     Ok(())
 }

@@ -18,64 +18,87 @@ const WORDS: [(Needs, &[Meaning]); 4] = [
     (Needs::TLS_DESCRIPTOR, &[Meaning::Descriptor, Meaning::Zero]),
 ];
 
-pub struct Got {
-    words: Vec<Word>,
+/// In place of an entry, for the pair of words that stands for this module's own variables. It comes first.
+const OWN_MODULE: u32 = u32::MAX;
+
+pub struct Got<'a> {
+    words: &'a [Word],
     /// The words that need only the load address added.
-    pub relative: Vec<u32>,
+    pub relative: &'a [u32],
     /// The words that need any other dynamic relocation.
-    pub dynamic: Vec<u32>,
+    pub dynamic: &'a [u32],
     pub uses_static_tls: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Word {
     meaning: Meaning,
-    /// Absent for the pair that stands for this module's own variables, which comes first.
-    entry: Option<u32>,
+    /// The index of its symbol's entry, or `OWN_MODULE`.
+    entry: u32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, bytemuck::Zeroable)]
+#[repr(u8)]
 enum Meaning {
+    Zero = 0,
     Address,
     ThreadOffset,
     Module,
     ModuleOffset,
     Descriptor,
-    Zero,
 }
 
-impl Got {
-    pub fn new(link: &Link, entries: &mut [Entry], uses_tls_module: bool) -> Self {
-        let words = Vec::with_capacity(entries.len());
-        let mut got = Self { words, relative: Vec::new(), dynamic: Vec::new(), uses_static_tls: false };
-        if uses_tls_module {
-            got.push(link, Meaning::Module, None, Traits::empty());
-            got.push(link, Meaning::Zero, None, Traits::empty());
+impl<'a> Got<'a> {
+    pub fn new(link: &Link<'a>, entries: &mut [Entry], uses_tls_module: bool) -> Self {
+        let own_module: &[Meaning] = if uses_tls_module { &[Meaning::Module, Meaning::Zero] } else { &[] };
+        let mut count = own_module.len();
+        for entry in &mut *entries {
+            entry.first_word = count as u32;
+            count += WORDS
+                .iter()
+                .filter(|(need, _)| entry.needs.contains(*need))
+                .map(|(_, meanings)| meanings.len())
+                .sum::<usize>();
         }
-        for (number, entry) in (0..).zip(entries) {
-            entry.first_word = got.words.len() as u32;
+        // Relative relocations fill this from the front and the others from the back.
+        let (words, relocated): (&mut [Word], &mut [u32]) =
+            (link.arena().zeroed(count), link.arena().zeroed(count));
+        let (mut next, mut relative_end, mut dynamic_start) = (0, 0, count);
+        let mut push = |meaning, entry, traits: Traits| {
+            words[next] = Word { meaning, entry };
+            let is_dynamic = match meaning {
+                Meaning::Zero => false,
+                _ if traits.contains(Traits::PREEMPTIBLE) => true,
+                // Only the loader knows a library's module number, and where its variables lie.
+                Meaning::ThreadOffset | Meaning::Module | Meaning::Descriptor => link.is_shared(),
+                Meaning::Address | Meaning::ModuleOffset => false,
+            };
+            if is_dynamic {
+                dynamic_start -= 1;
+                relocated[dynamic_start] = next as u32;
+            } else if meaning == Meaning::Address
+                && link.is_position_independent()
+                && !traits.contains(Traits::ABSOLUTE)
+            {
+                relocated[relative_end] = next as u32;
+                relative_end += 1;
+            }
+            next += 1;
+        };
+        own_module.iter().for_each(|&meaning| push(meaning, OWN_MODULE, Traits::empty()));
+        for (number, entry) in (0..).zip(&*entries) {
             for (_, meanings) in WORDS.iter().filter(|(need, _)| entry.needs.contains(*need)) {
-                meanings.iter().for_each(|&meaning| got.push(link, meaning, Some(number), entry.traits));
+                meanings.iter().for_each(|&meaning| push(meaning, number, entry.traits));
             }
-            got.uses_static_tls |= link.is_shared() && entry.needs.contains(Needs::TLS_INITIAL);
         }
-        got
-    }
-
-    fn push(&mut self, link: &Link, meaning: Meaning, entry: Option<u32>, traits: Traits) {
-        let index = self.words.len() as u32;
-        self.words.push(Word { meaning, entry });
-        match meaning {
-            Meaning::Zero => {}
-            _ if traits.contains(Traits::PREEMPTIBLE) => self.dynamic.push(index),
-            Meaning::Address if link.is_position_independent() && !traits.contains(Traits::ABSOLUTE) => {
-                self.relative.push(index)
-            }
-            // Only the loader knows a library's module number, and where its variables lie.
-            Meaning::ThreadOffset | Meaning::Module | Meaning::Descriptor if link.is_shared() => {
-                self.dynamic.push(index)
-            }
-            _ => {}
+        relocated[dynamic_start..].reverse();
+        let uses_static_tls =
+            link.is_shared() && entries.iter().any(|entry| entry.needs.contains(Needs::TLS_INITIAL));
+        Self {
+            words,
+            relative: &relocated[..relative_end],
+            dynamic: &relocated[dynamic_start..],
+            uses_static_tls,
         }
     }
 
@@ -104,7 +127,7 @@ fn write(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
 
 /// What the word holds, or what the loader adds its part to.
 fn value(image: &Image, word: &Word) -> Result<u64> {
-    let entry = word.entry.map(|entry| &image.slots.entries[entry as usize]);
+    let entry = image.slots.entries.get(word.entry as usize);
     let Some(entry) = entry.filter(|entry| !entry.traits.contains(Traits::PREEMPTIBLE)) else { return Ok(0) };
     let address = image.address_of(entry.referent)?;
     Ok(match word.meaning {
@@ -120,7 +143,7 @@ fn value(image: &Image, word: &Word) -> Result<u64> {
 /// The dynamic relocation of a word that has one.
 pub fn relocation(image: &Image, index: u32) -> Result<Rela> {
     let (word, kinds) = (&image.slots.got.words[index as usize], &image.resolved.target.dynamic);
-    let entry = word.entry.map(|entry| &image.slots.entries[entry as usize]);
+    let entry = image.slots.entries.get(word.entry as usize);
     let symbol = entry
         .filter(|entry| entry.traits.contains(Traits::PREEMPTIBLE))
         .map_or(0, |entry| image.dynamic.symbols.index(entry.referent));

@@ -17,11 +17,11 @@ use crate::resolve::Resolved;
 
 pub struct Slots<'a> {
     /// Globals in the order of their owners, then locals in input order.
-    pub entries: Vec<Entry>,
+    pub entries: &'a [Entry],
     /// By name: one more than the index of its entry.
     by_name: &'a [u32],
     by_local: Map<SymbolId, u32>,
-    pub got: Got,
+    pub got: Got<'a>,
     pub plt: Plt,
     pub variables: Variables,
 }
@@ -46,35 +46,39 @@ pub fn assign_slots<'a>(
     notes: Arc<Notes<'a>>,
 ) -> Result<Slots<'a>> {
     let entry = |referent, traits, needs| Entry { referent, traits, needs, first_word: 0, plt: 0 };
-    let needy = cx.for_each("list needs", symbols.globals.chunks(8), |chunks| {
+    let mut lists = cx.for_each_with("list needs", symbols.globals.chunks(4), Vec::new, |entries, chunks| {
         let with_needs = |global: &Global| {
             let needs = live.needs(global.name) - Needs::NAME;
             (!needs.is_empty()).then(|| entry(Referent::Global(global.name), global.binding.traits, needs))
         };
-        chunks.iter().copied().flatten().filter_map(with_needs).collect::<Vec<_>>()
+        entries.clear();
+        entries.extend(chunks.iter().copied().flatten().filter_map(with_needs));
+        &*cx.arena().copy(entries)
     });
-    let mut entries = needy.concat();
+
+    let (mut locals, mut by_local) = (Vec::new(), Map::default());
+    let global_count: usize = lists.iter().map(|list| list.len()).sum();
+    for uses in live.demands.local_needs.chunk_by(|a, b| a.0 == b.0) {
+        let (id, object) = (uses[0].0, resolved.object(uses[0].0.object));
+        let binding = Binding::of_definition(object, &sections, id.index, &resolved.symbol(id));
+        let traits = binding.map_err(|cause| object.file.malformed(cause))?.traits;
+        by_local.insert(id, (global_count + locals.len()) as u32);
+        locals.push(entry(Referent::Local(id), traits, uses.iter().map(|(_, needs)| *needs).collect()));
+    }
+    lists.push(&locals);
+    let entries = cx.arena().concat(&lists);
     let by_name = cx.arena().zeroed(resolved.names.id_bound());
-    for (number, entry) in (1..).zip(&entries) {
+    for (number, entry) in (1..).zip(&*entries) {
         if let Referent::Global(name) = entry.referent {
             by_name[name.index()] = number;
         }
     }
 
-    let mut by_local = Map::default();
-    for uses in live.demands.local_needs.chunk_by(|a, b| a.0 == b.0) {
-        let (id, object) = (uses[0].0, resolved.object(uses[0].0.object));
-        let binding = Binding::of_definition(object, &sections, id.index, &resolved.symbol(id));
-        let traits = binding.map_err(|cause| object.file.malformed(cause))?.traits;
-        by_local.insert(id, entries.len() as u32);
-        entries.push(entry(Referent::Local(id), traits, uses.iter().map(|(_, needs)| *needs).collect()));
-    }
-
     let names_got = symbols.defined(&resolved, b"_GLOBAL_OFFSET_TABLE_").is_some();
     Ok(Slots {
-        got: Got::new(cx, &mut entries, live.demands.uses_tls_module),
-        plt: Plt::new(&mut entries, notes.has_marked_branches, names_got || live.demands.uses_got_base),
-        variables: Variables::new(cx, &resolved, &symbols, &live, &entries)?,
+        got: Got::new(cx.shared(), entries, live.demands.uses_tls_module),
+        plt: Plt::new(entries, notes.has_marked_branches, names_got || live.demands.uses_got_base),
+        variables: Variables::new(cx, &resolved, &symbols, &live, entries)?,
         entries,
         by_name,
         by_local,

@@ -210,6 +210,12 @@ fn write_wide_indexes(image: &Image, piece: usize, out: &mut Cursor) -> Result<(
 }
 
 fn write_names(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
-    image.symbol_table.pieces[piece].symbols.iter().for_each(|symbol| out.put_string(symbol.name));
+    let symbols = image.symbol_table.pieces[piece].symbols;
+    for (index, symbol) in symbols.iter().enumerate() {
+        if let Some(later) = symbols.get(index + 12) {
+            crate::storage::prefetch_at::<2>(later.name, 0);
+        }
+        out.put_string(symbol.name);
+    }
     Ok(())
 }

@@ -33,33 +33,32 @@ pub struct Digest {
 pub fn write<'a>(cx: &Cx<'_, 'a>, image: Arc<Image<'_, 'a>>, digests: Sender<Digest>) -> Result<Sink> {
     let sink = Sink::create(cx.store, cx.options.output_path(), image.layout.file_size())?;
     let write_all = |chunks: &[Chunk]| {
-        all(cx.for_each_with("write", chunks, Vec::new, |buffer: &mut Vec<u8>, chunk| {
-            cx.describe(|| chunk.describe());
-            if buffer.len() < chunk.size {
-                *buffer = vec![
-                    0;
-                    chunk.size.max(
-                        chunks
-                            .iter()
-                            .map(|chunk| chunk.size)
-                            .filter(|&size| size <= 2 * plan::CHUNK_SIZE as usize)
-                            .max()
-                            .unwrap_or(0)
-                    )
-                ];
-            }
-            let bytes = &mut buffer[..chunk.size];
-            with_target!(image.resolved.target.machine, T => fill::<T>(&image, chunk, bytes))?;
-            if let Some(hash) = digest(cx.options.build_id.as_ref(), bytes) {
-                digests.send(Digest { offset: chunk.offset, hash });
-            }
-            sink.write_at(bytes, chunk.offset)
-        }))
+        let usual_size = chunks
+            .iter()
+            .map(|chunk| chunk.size)
+            .filter(|&size| size <= plan::LARGEST_USUAL_CHUNK)
+            .max()
+            .unwrap_or(0);
+        all(cx.for_each_with(
+            "write",
+            chunks,
+            || cx.arena().zeroed(usual_size),
+            |buffer: &mut &mut [u8], chunk| {
+                cx.describe(|| chunk.describe());
+                let mut unusual = vec![0; if chunk.size > usual_size { chunk.size } else { 0 }];
+                let bytes = buffer.get_mut(..chunk.size).unwrap_or(&mut unusual);
+                with_target!(image.resolved.target.machine, T => fill::<T>(&image, chunk, bytes))?;
+                if let Some(hash) = digest(cx.options.build_id.as_ref(), bytes) {
+                    digests.send(Digest { offset: chunk.offset, hash });
+                }
+                sink.write_at(bytes, chunk.offset)
+            },
+        ))
     };
     // Slicing a huge section supposes that its relocations are in order, which nothing guarantees.
-    let chunks = plan::plan(&image, true)?;
+    let chunks = plan::plan(cx, &image, true)?;
     match write_all(&chunks) {
-        Err(_) if chunks.iter().any(Chunk::has_slices) => write_all(&plan::plan(&image, false)?),
+        Err(_) if chunks.iter().any(Chunk::has_slices) => write_all(&plan::plan(cx, &image, false)?),
         written => written,
     }?;
     Ok(sink)

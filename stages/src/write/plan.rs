@@ -2,6 +2,7 @@
 
 use super::headers;
 use crate::classify::Flags;
+use crate::context::Cx;
 use crate::diagnostic::{Result, text};
 use crate::elf::{self, Rela, Table};
 use crate::gather::Member;
@@ -10,7 +11,10 @@ use crate::layout::Source;
 use crate::locate::Image;
 use crate::synthetic::WritePiece;
 
-pub const CHUNK_SIZE: u64 = 256 << 10;
+const CHUNK_SIZE: u64 = 256 << 10;
+/// Only a table or a section that cannot be cut makes a larger one.
+pub const LARGEST_USUAL_CHUNK: usize = 3 * CHUNK_SIZE as usize;
+const CUTS_PER_CHUNK: usize = 16;
 /// A larger gap is left as a hole in the file.
 const LARGEST_FILLED_GAP: u64 = 64 << 10;
 /// A rewritten instruction sequence reaches less far than this from its relocation.
@@ -45,7 +49,7 @@ pub struct Slice<'a> {
     pub relocations: Table<'a, Rela>,
 }
 
-pub fn plan<'a>(image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<Chunk<'a>>> {
+pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<Chunk<'a>>> {
     let layout = &image.layout;
     let mut chunks = Vec::new();
     let table = |offset, size, write| Piece {
@@ -72,9 +76,9 @@ pub fn plan<'a>(image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<Chunk<'a>>
                         && member.size > 2 * CHUNK_SIZE
                         && !image.sections.get(member.section).flags.contains(Flags::REVERSED) =>
                 {
-                    slice(image, member, fill != 0, |slice, size| {
-                        add(&mut chunks, piece(slice.start, size, Work::Slice(slice)))
-                    })?;
+                    for (slice, size) in slices(cx, image, member, fill != 0)? {
+                        add(&mut chunks, piece(slice.start, size, Work::Slice(slice)));
+                    }
                 }
                 Source::Inputs(members) => add(&mut chunks, piece(0, part.size, Work::Inputs(members))),
                 Source::Generated(write, number) => {
@@ -108,41 +112,54 @@ fn add<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>) {
     }
 }
 
-fn slice<'a>(
+/// Cuts a huge section near each multiple of the chunk size. Looking for the cuts faults in the pages of the
+/// relocation table, so that is shared out too.
+fn slices<'a>(
+    cx: &Cx,
     image: &Image<'_, 'a>,
     member: &Member,
     is_code: bool,
-    mut found: impl FnMut(Slice<'a>, u64),
-) -> Result<()> {
-    let view = image.sections.view(&image.resolved, member.section);
-    let (mut rest, mut start) = (view.relocations()?, 0);
-
-    while start < member.size {
-        let mut end = start + CHUNK_SIZE;
-        let mut count = rest.partition_point(|entry| entry.get().r_offset < end);
-        // Move the cut on until no field, and no instruction that may be rewritten, lies across it.
-        let (before, after) = if is_code { (CODE_MARGIN, CODE_MARGIN) } else { (8, 0) };
-        loop {
-            end = end
-                .max(count.checked_sub(1).map_or(0, |last| rest[last].get().r_offset.saturating_add(before)));
-            let next = rest.get(count).map(|entry| entry.get().r_offset);
-            match next {
-                Some(next)
-                    if !is_code && count > 0 && next > rest[count - 1].get().r_offset && next > start =>
-                {
-                    break end = end.min(next);
-                }
-                Some(next) if next < end.saturating_add(after) => count += 1,
-                _ => break,
-            }
+) -> Result<Vec<(Slice<'a>, u64)>> {
+    let relocations = image.sections.view(&image.resolved, member.section).relocations()?;
+    let targets: Vec<u64> = (1..member.size / CHUNK_SIZE).map(|number| number * CHUNK_SIZE).collect();
+    let cuts = cx.for_each("slice", targets.chunks(CUTS_PER_CHUNK), |targets| {
+        targets.iter().filter_map(|&target| cut_near(relocations, target, is_code)).collect::<Vec<_>>()
+    });
+    let (mut slices, mut start, mut first) = (Vec::new(), 0, 0);
+    for (end, count) in cuts
+        .into_iter()
+        .flatten()
+        .filter(|&(end, _)| end < member.size)
+        .chain([(member.size, relocations.len())])
+    {
+        if end > start && count >= first {
+            slices.push((
+                Slice { section: member.section, start, relocations: &relocations[first..count] },
+                end - start,
+            ));
+            (start, first) = (end, count);
         }
-        if end >= member.size {
-            (end, count) = (member.size, rest.len());
-        }
-        found(Slice { section: member.section, start, relocations: &rest[..count] }, end - start);
-        (rest, start) = (&rest[count..], end);
     }
-    Ok(())
+    Ok(slices)
+}
+
+/// An offset across which lies no field and no instruction that may be rewritten, and the number of
+/// relocations before it.
+fn cut_near(relocations: Table<Rela>, target: u64, is_code: bool) -> Option<(u64, usize)> {
+    let offset = |index: usize| relocations.get(index).map(|entry| entry.get().r_offset);
+    let (before, after) = if is_code { (CODE_MARGIN, CODE_MARGIN) } else { (size_of::<u64>() as u64, 0) };
+    for count in relocations.partition_point(|entry| entry.get().r_offset < target)..=relocations.len() {
+        let clear =
+            count.checked_sub(1).and_then(offset).map_or(0, |last| last.saturating_add(before)).max(target);
+        match offset(count) {
+            _ if clear >= target + CHUNK_SIZE => break,
+            // In data, one field ends where the next begins at the latest.
+            Some(next) if !is_code => return Some((clear.min(next), count)),
+            Some(next) if next < clear + after => {}
+            _ => return Some((clear, count)),
+        }
+    }
+    None
 }
 
 impl Chunk<'_> {
