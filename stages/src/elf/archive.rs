@@ -98,6 +98,11 @@ impl<'a> ArchiveFile<'a> {
         Ok(Member { name: name.strip_suffix(b"/").unwrap_or(name), contents })
     }
 
+    /// How far into the archive the contents of one of its members start.
+    pub fn position(&self, contents: &[u8]) -> u64 {
+        (contents.as_ptr().addr() - self.data.as_ptr().addr()) as u64
+    }
+
     /// The raw name and the size in the header at `offset`.
     fn header(&self, offset: u64) -> Parsed<(&'a [u8], u64)> {
         let header = slice(self.data, offset, SIZEOF_HEADER as u64)

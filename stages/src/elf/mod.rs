@@ -3,6 +3,7 @@
 //! Every reader borrows from the file in place and checks a table's bounds once, when it is first viewed.
 
 pub mod archive;
+pub mod builder;
 pub mod library;
 pub mod object;
 pub mod properties;

@@ -1,0 +1,111 @@
+//! Makes a relocatable object in memory, so that an input in some other format is linked like any object.
+
+use super::*;
+
+/// Names of both sections and symbols go in the first section.
+const STRINGS: u32 = 1;
+const SYMBOLS: u32 = 2;
+const WIDE_INDEXES: u32 = 3;
+
+pub struct ObjectBuilder {
+    /// The file so far: room for its header, then the contents of the sections.
+    bytes: Vec<u8>,
+    headers: Vec<SectionHeader>,
+    strings: Vec<u8>,
+    /// Each symbol with its entry in the table of wide indexes.
+    locals: Vec<(Sym, u32)>,
+    globals: Vec<(Sym, u32)>,
+}
+
+impl ObjectBuilder {
+    pub fn new() -> Self {
+        let mut builder = Self {
+            bytes: vec![0; size_of::<Header>()],
+            headers: vec![SectionHeader::default()],
+            strings: vec![0],
+            locals: vec![Default::default()],
+            globals: Vec::new(),
+        };
+        builder.section(b".strtab", SHT_STRTAB, 0, &[]);
+        builder.section(b".symtab", SHT_SYMTAB, 0, &[]);
+        builder.section(b".symtab_shndx", SHT_SYMTAB_SHNDX, 0, &[]);
+        builder
+    }
+
+    /// Adds a section, and returns its index.
+    pub fn section(&mut self, name: &[u8], sh_type: u32, flags: u32, contents: &[u8]) -> u32 {
+        let (index, sh_name) = (self.headers.len() as u32, self.string(name));
+        self.headers.push(SectionHeader { sh_name, sh_type, sh_flags: flags.into(), ..Default::default() });
+        self.fill(index, contents);
+        index
+    }
+
+    /// Adds a COMDAT group of these sections.
+    pub fn group(&mut self, signature: &[u8], members: &[u32]) {
+        let words = [&[GRP_COMDAT], members].concat();
+        let group = self.section(b".group", SHT_GROUP, 0, &bytes_of(&words));
+        let header = &mut self.headers[group as usize];
+        (header.sh_link, header.sh_info) = (SYMBOLS, self.locals.len() as u32);
+        let st_name = self.string(signature);
+        self.locals.push((Sym { st_name, ..Sym::default() }, 0));
+    }
+
+    /// Adds a global symbol. Its name and section are filled in here.
+    pub fn global(&mut self, name: &[u8], home: object::Home, symbol: Sym) {
+        let (section, wide) = match home {
+            object::Home::Undefined => (SHN_UNDEF, 0),
+            object::Home::Absolute => (SHN_ABS, 0),
+            object::Home::Common => (SHN_COMMON, 0),
+            object::Home::Section(index @ SHN_LORESERVE..) => (SHN_XINDEX, index),
+            object::Home::Section(index) => (index, 0),
+        };
+        let st_name = self.string(name);
+        self.globals.push((Sym { st_name, st_shndx: section as u16, ..symbol }, wide));
+    }
+
+    pub fn finish(mut self, target: &Description) -> Vec<u8> {
+        let (symbols, wide): (Vec<Sym>, Vec<u32>) = self.locals.iter().chain(&self.globals).copied().unzip();
+        let strings = std::mem::take(&mut self.strings);
+        self.fill(STRINGS, &strings);
+        self.fill(SYMBOLS, &bytes_of(&symbols));
+        self.fill(WIDE_INDEXES, &bytes_of(&wide));
+        let table = &mut self.headers[SYMBOLS as usize];
+        (table.sh_link, table.sh_info) = (STRINGS, self.locals.len() as u32);
+        // With no count in the file header, the first section header holds it, however large it is.
+        self.headers[0].sh_size = self.headers.len() as u64;
+
+        let mut header = Header {
+            e_type: ET_REL,
+            e_machine: target.elf_machine,
+            e_shoff: self.bytes.len() as u64,
+            e_shentsize: size_of::<SectionHeader>() as u16,
+            e_shstrndx: STRINGS as u16,
+            ..Header::default()
+        };
+        header.e_ident[..ELFMAG.len()].copy_from_slice(ELFMAG);
+        (header.e_ident[EI_CLASS], header.e_ident[EI_DATA]) = (ELFCLASS64, ELFDATA2LSB);
+        Cursor::new(&mut self.bytes).put(header);
+        self.bytes.extend(bytes_of(&self.headers));
+        self.bytes
+    }
+
+    fn fill(&mut self, section: u32, contents: &[u8]) {
+        let header = &mut self.headers[section as usize];
+        (header.sh_offset, header.sh_size) = (self.bytes.len() as u64, contents.len() as u64);
+        self.bytes.extend_from_slice(contents);
+    }
+
+    fn string(&mut self, string: &[u8]) -> u32 {
+        let offset = self.strings.len() as u32;
+        self.strings.extend_from_slice(string);
+        self.strings.push(0);
+        offset
+    }
+}
+
+fn bytes_of<T: Record>(records: &[T]) -> Vec<u8> {
+    let mut bytes = vec![0; size_of_val(records)];
+    let mut cursor = Cursor::new(&mut bytes);
+    records.iter().for_each(|&record| cursor.put(record));
+    bytes
+}
