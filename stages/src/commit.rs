@@ -18,7 +18,7 @@ pub fn commit(
     remarks: Arc<Vec<Diagnostic>>,
 ) -> Result<()> {
     if cx.options.report.fatal_warnings && remarks.iter().any(|remark| remark.severity == Severity::Warning) {
-        return Err(Problem::Conflict("warnings are treated as errors (--fatal-warnings)".into()).into());
+        return Err(Problem::FatalWarnings.into());
     }
     if let (Some(style), Some(note)) = (&cx.options.build_id, image.layout.find(Standard::BuildId)) {
         sink.write_at(&build_id(style, digests)?, note.offset + NOTE_HEADER_SIZE)?;

@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use crate::diagnostic::{Diagnostic, text};
+use crate::lto::Pass;
 use crate::options::{Options, OutputKind};
 use crate::storage::{Arena, Store};
 
@@ -15,6 +16,7 @@ pub type Remarks = sluice_graphs::Sender<Diagnostic>;
 pub struct Link<'a> {
     pub options: &'a Options,
     pub store: &'a Store,
+    pub pass: Pass<'a>,
     /// Whether an archive may satisfy a reference that comes after it.
     pub reach_back: bool,
     /// Set if the link failed for want of a name that reaching back would find.

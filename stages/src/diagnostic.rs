@@ -74,6 +74,12 @@ pub enum Problem {
     NoEntry { symbol: String, address: u64 },
     #[error("removing unused section {0}")]
     UnusedSection(String),
+    #[error("this object holds compiler IR, for link-time optimisation")]
+    NeedsPlugin,
+    #[error("{0}")]
+    Plugin(String),
+    #[error("warnings are treated as errors (--fatal-warnings)")]
+    FatalWarnings,
     #[error("{0} more errors are not shown; --error-limit=0 shows them all")]
     MoreErrors(usize),
     #[error("internal error in phase \"{phase}\": {message}")]

@@ -41,6 +41,7 @@ mod write;
 
 mod commit;
 
+mod lto;
 mod reports;
 
 mod pipeline;
@@ -50,6 +51,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use context::Link;
 pub use diagnostic::{Diagnostic, Place, Problem, Severity};
+use lto::{Judgement, Pass};
 use options::Options;
 use sluice_graphs::{Cause, Record, Settings};
 pub use storage::Store;
@@ -66,15 +68,29 @@ pub struct Linked {
 
 /// Links. The inputs and the working memory stay in `store` until the caller drops it.
 pub fn link(options: &Options, store: &Store, settings: &Settings) -> Linked {
-    // Whenever GNU ld accepts a link, we take the same archive members. Whether it would accept depends on
-    // which references are live, so an archive may satisfy a later reference only after the link has failed.
-    let (linked, should_reach_back) = attempt(options, store, settings, false);
-    if should_reach_back && !linked.succeeded { attempt(options, store, settings, true).0 } else { linked }
+    let (linked, _) = run_pass(options, store, settings, Pass::Only);
+    let met_ir = linked.diagnostics.iter().any(|found| found.problem == Problem::NeedsPlugin);
+    if met_ir { lto::link(options, store, settings, linked) } else { linked }
 }
 
-fn attempt(options: &Options, store: &Store, settings: &Settings, reach_back: bool) -> (Linked, bool) {
-    let link = Link { options, store, reach_back, should_reach_back: AtomicBool::new(false) };
-    let (outcome, mut diagnostics) = pipeline::run(&link, settings);
+fn run_pass(
+    options: &Options,
+    store: &Store,
+    settings: &Settings,
+    pass: Pass,
+) -> (Linked, Option<Judgement>) {
+    // Whenever GNU ld accepts a link, we take the same archive members. Whether it would accept depends on
+    // which references are live, so an archive may satisfy a later reference only after the link has failed.
+    let link = Link { options, store, pass, reach_back: false, should_reach_back: AtomicBool::new(false) };
+    let first = attempt(&link, settings);
+    if first.0.succeeded || !link.should_reach_back.load(Relaxed) {
+        return first;
+    }
+    attempt(&Link { reach_back: true, ..link }, settings)
+}
+
+fn attempt(link: &Link, settings: &Settings) -> (Linked, Option<Judgement>) {
+    let pipeline::Ran { outcome, remarks: mut diagnostics, judgement } = pipeline::run(link, settings);
     // Each kind of remark comes from one phase, which sends them in input order.
     diagnostics.sort_by_key(|remark| (remark.severity, remark.problem.code()));
 
@@ -89,10 +105,10 @@ fn attempt(options: &Options, store: &Store, settings: &Settings, reach_back: bo
         }
     }
     errors.dedup();
-    let limit = options.report.error_limit();
+    let limit = link.options.report.error_limit();
     if let Some(hidden @ 1..) = errors.len().checked_sub(limit) {
         errors.splice(limit.., [Problem::MoreErrors(hidden).into()]);
     }
     diagnostics.extend(errors);
-    (Linked { diagnostics, succeeded, record: outcome.record }, link.should_reach_back.load(Relaxed))
+    (Linked { diagnostics, succeeded, record: outcome.record }, judgement)
 }

@@ -21,6 +21,7 @@ pub struct Options {
     pub dynamic: DynamicOptions,
     pub layout: LayoutOptions,
     pub report: ReportOptions,
+    pub lto: LtoOptions,
     pub gc_sections: bool,
     /// `--no-relax`: leave loads from the GOT as they are.
     pub no_relax: bool,
@@ -230,6 +231,19 @@ pub struct LayoutOptions {
     pub ibt_plt: bool,
     /// `-z start-stop-gc`: a reference to `__start_X` does not keep the sections `X`.
     pub start_stop_gc: bool,
+}
+
+/// These matter only if an input holds a compiler's IR.
+#[derive(Clone, Debug, Default)]
+pub struct LtoOptions {
+    /// `-plugin`. It runs in this process, at most once, and some of its arguments make it exit.
+    pub plugin: Option<PathBuf>,
+    /// `-plugin-opt`.
+    pub arguments: Vec<Name>,
+    /// More arguments, which only LLVM's plugin gets.
+    pub llvm_arguments: Vec<Name>,
+    /// Something that was asked of the compiler and cannot be passed on.
+    pub unsupported: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, Default)]

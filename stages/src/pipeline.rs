@@ -11,6 +11,7 @@ use crate::gather::gather;
 use crate::layout::lay_out;
 use crate::load::load;
 use crate::locate::locate;
+use crate::lto::{Judgement, Pass, judge};
 use crate::mark::mark;
 use crate::merge::{merge_constants, merge_debug_strings};
 use crate::open::open;
@@ -24,9 +25,17 @@ use crate::synthetic::symbol_table::list_symbols;
 use crate::unwind::split_unwind_tables;
 use crate::write::write;
 
-/// Runs the link. Returns how the actors fared, and their warnings and notes.
+/// What a run leaves, beside its output file.
+pub struct Ran<'r> {
+    pub outcome: Outcome<'r, Errors>,
+    /// Warnings and notes.
+    pub remarks: Vec<Diagnostic>,
+    /// The result of a pass that comes before link-time optimisation.
+    pub judgement: Option<Judgement>,
+}
+
 #[rustfmt::skip]
-pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> (Outcome<'r, Errors>, Vec<Diagnostic>) {
+pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     let mut dag = Dag::new(link);
     let asked = &link.options.report;
     let (remarks, report) = dag.mailbox("report", Vec::new(), Vec::push);
@@ -39,6 +48,12 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> (Outcome<'r, Errors>,
     let resolved  = dag.actor("resolve", (take(inputs), take(loaded)), resolve);
     let sections  = dag.actor("classify", &resolved, classify);
     let symbols   = dag.actor("bind", (&resolved, &sections, &remarks), bind);
+
+    // If inputs hold IR, the compiler needs these answers before there is any code to link.
+    if let Pass::BeforeCompiling(_) = link.pass {
+        let judged = dag.actor("judge", (&resolved, &symbols), judge);
+        return Ran { outcome: dag.run(settings), remarks: Vec::new(), judgement: judged.into_value() };
+    }
 
     // What is live.
     let unwind    = dag.actor("split unwind tables", (&resolved, &sections), split_unwind_tables);
@@ -62,5 +77,5 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> (Outcome<'r, Errors>,
     let done      = dag.actor("commit", (take(file), &image, take(hashes), &report), commit);
     rules.iter().for_each(|rules| dag.after(&done, rules));
 
-    (dag.run(settings), report.into_value().unwrap_or_default())
+    Ran { outcome: dag.run(settings), remarks: report.into_value().unwrap_or_default(), judgement: None }
 }

@@ -46,23 +46,9 @@ pub(super) const ROWS: &[Row] = &[
 
     accepted("-b, --format=elf64-x86-64|elf|default", "Inputs are recognised by their contents."),
     accepted("-EL, --no-accept-unknown-input-arch, --no-copy-dt-needed-entries, +--no-add-needed, +--fortran-common, \
-              +--no-dependent-libraries, +--no-fat-lto-objects",
+              +--no-dependent-libraries",
         "Sluice reads inputs this way in any case."),
     accepted("+--rsp-quoting=posix", "Response files are always quoted this way."),
-    accepted("-plugin, -plugin-opt, -flto-partition, +--lto, +--lto-partitions, +--lto-aa-pipeline, +--lto-newpm-passes, \
-              +--lto-sample-profile, +--lto-cs-profile-file, +--lto-basic-block-sections, +--lto-known-safe-vtables, \
-              +--load-pass-plugin, +--mllvm, +--thinlto-jobs, +--thinlto-cache-dir, +--thinlto-cache-policy, \
-              +--opt-remarks-filename, +--opt-remarks-format, +--opt-remarks-passes, +--opt-remarks-hotness-threshold=VALUE",
-        "These apply only to inputs that hold compiler IR and no machine code, and such an input is an error."),
-    accepted("-flto, +--save-temps[=VALUE]", "These apply only to inputs that hold compiler IR."),
-    accepted("+--lto-O0, +--lto-O1, +--lto-O2, +--lto-O3, +--lto-CGO0, +--lto-CGO1, +--lto-CGO2, +--lto-CGO3, \
-              +--lto-cs-profile-generate, +--lto-debug-pass-manager, +--disable-verify, +--opt-remarks-with-hotness, \
-              +--lto-basic-block-address-map, +--no-lto-basic-block-address-map, +--lto-pgo-warn-mismatch, \
-              +--no-lto-pgo-warn-mismatch, +--lto-unique-basic-block-section-names, \
-              +--no-lto-unique-basic-block-section-names, +--lto-validate-all-vtables-have-type-infos, \
-              +--no-lto-validate-all-vtables-have-type-infos, +--lto-whole-program-visibility, \
-              +--no-lto-whole-program-visibility",
-        "These tune only the compilation of inputs that hold compiler IR."),
     accepted("+--be8, +--fix-arm1176, +--no-fix-arm1176, +--fix-cortex-a8, +--no-fix-cortex-a8, +--fix-cortex-a53-843419, \
               +--no-fix-cortex-a53-843419, +--fix-cortex-a53-835769, +--no-fix-cortex-a53-835769, +--fix-v4bx, \
               +--fix-v4bx-interworking, +--long-plt, +--no-long-plt, +--merge-exidx-entries, +--no-merge-exidx-entries, \
@@ -90,9 +76,4 @@ pub(super) const ROWS: &[Row] = &[
     refused("+--remap-inputs, +--remap-inputs-file, +--chroot, -C, +--directory=VALUE", "redirecting the paths of inputs"),
     refused("+--rsp-quoting=windows", "Windows quoting in response files"),
     refused("+--split-stack-adjust-size=SIZE", "split stacks"),
-    refused("+--fat-lto-objects, +--lto-emit-asm, +--lto-emit-llvm, +--lto-obj-path, +--thinlto-index-only, \
-             +--thinlto-emit-imports-files, +--thinlto-emit-index-files, +--thinlto-object-suffix-replace, \
-             +--thinlto-prefix-replace, +--thinlto-single-module, +--thinlto-distributor, +--thinlto-distributor-arg, \
-             +--thinlto-remote-compiler, +--thinlto-remote-compiler-arg, +--thinlto-remote-compiler-prepend-arg[=VALUE]",
-        "link-time optimisation"),
 ];

@@ -18,6 +18,7 @@ mod driver;
 mod dynamic;
 mod inputs;
 mod keywords;
+mod lto;
 mod messages;
 mod output;
 mod symbols;
@@ -27,11 +28,12 @@ use std::ffi::OsStr;
 use super::error::Objection;
 use super::parse::State;
 
-pub(super) static TOPICS: [Topic; 7] = [
+pub(super) static TOPICS: [Topic; 8] = [
     Topic { title: "Inputs", rows: inputs::ROWS },
     Topic { title: "Output", rows: output::ROWS },
     Topic { title: "Symbols", rows: symbols::ROWS },
     Topic { title: "Dynamic linking", rows: dynamic::ROWS },
+    Topic { title: "Link-time optimisation", rows: lto::ROWS },
     Topic { title: "Messages", rows: messages::ROWS },
     Topic { title: "Running Sluice", rows: driver::ROWS },
     Topic { title: "Keywords of -z", rows: keywords::ROWS },

@@ -10,6 +10,7 @@ use crate::diagnostic::{Problem, Result};
 use crate::elf::properties::read_properties;
 use crate::elf::*;
 use crate::ids::{ObjectId, SectionId};
+use crate::lto::is_ir_section;
 use crate::options::{Options, Strip};
 use crate::resolve::Object;
 use crate::storage::{Interner, prefetch};
@@ -99,7 +100,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 DISCARDED => section.role = Role::Discarded,
                 relocations => {
                     let header = object.file.elf.headers[index as usize].get();
-                    if has_contents(object, index, &header)? {
+                    if has_contents(self.options, object, index, &header)? {
                         section.relocations = relocations;
                         self.classify_one(object, index, &header, section)?;
                     }
@@ -235,11 +236,17 @@ impl<'r, 'a> Classifier<'r, 'a> {
 
 /// Whether a section is of a kind that belongs in an output file.
 #[inline]
-fn has_contents(object: &Object, index: u32, header: &SectionHeader) -> Result<bool> {
+fn has_contents(options: &Options, object: &Object, index: u32, header: &SectionHeader) -> Result<bool> {
     let flags = header.sh_flags as u32;
     Ok(match header.sh_type {
         SHT_RELA | SHT_GROUP | SHT_NULL | SHT_SYMTAB | SHT_SYMTAB_SHNDX | SHT_GNU_SFRAME => false,
-        _ if flags & SHF_EXCLUDE != 0 => false,
+        _ if flags & SHF_EXCLUDE != 0 => {
+            // A fat object has IR beside its machine code. If there is a plugin, the IR is what counts.
+            if options.lto.plugin.is_some() && is_ir_section(object.file.elf.section_name_onwards(header)) {
+                return Err(Problem::NeedsPlugin.at(object.file.origin).into());
+            }
+            false
+        }
         SHT_PROGBITS | SHT_NOBITS | SHT_NOTE | SHT_X86_64_UNWIND => true,
         SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY => true,
         SHT_STRTAB => {

@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::context::Link;
 use crate::elf::object::ObjectFile;
 use crate::elf::{self, ElfFile, Origin, Sym, Unaligned};
+use crate::lto::Pass;
 use crate::open::Directives;
 
 /// Names that old libraries expect an executable to export.
@@ -33,6 +34,15 @@ pub fn object<'a>(link: &Link<'a>, directives: &Directives) -> &'a ObjectFile<'a
     }
     if !link.is_shared() {
         CUSTOMARY.into_iter().for_each(|name| add(name, elf::STB_WEAK, elf::SHN_UNDEF));
+    }
+    if let Pass::AfterCompiling(relink) = link.pass {
+        // One hidden reference hides the definition too.
+        relink.hidden.iter().for_each(|name| add(name, elf::STB_WEAK, elf::SHN_UNDEF));
+        symbols
+            .iter_mut()
+            .rev()
+            .take(relink.hidden.len())
+            .for_each(|symbol| symbol.0.st_other = elf::STV_HIDDEN);
     }
     &link.arena().copy(&[ObjectFile {
         origin: Origin { path: Path::new("<command line>"), member: None },

@@ -8,11 +8,12 @@ use std::path::Path;
 use super::command_line;
 use super::mentions::{Mention, Use, Versioned, key_and_name};
 use crate::context::Link;
-use crate::diagnostic::{Diagnostic, Errors, Problem, Result};
+use crate::diagnostic::{Errors, Problem, Result};
 use crate::elf::archive::{ArchiveFile, Contents};
 use crate::elf::object::ObjectFile;
 use crate::elf::{self, Malformed, Origin};
 use crate::ids::{FileId, Map, NameId};
+use crate::lto::{Extent, Pass, is_bitcode};
 use crate::open::{Inputs, Source};
 use crate::storage::Interner;
 
@@ -34,6 +35,16 @@ pub fn parse<'a>(link: &Link<'a>, inputs: &Inputs<'a>, file: FileId) -> Result<&
             extract(link, archive.path, file, offset)?
         }
     };
+    let data = match link.pass {
+        Pass::BeforeCompiling(survey) => {
+            let locate = || locate(link, inputs, file, origin, data.len());
+            survey.stand_in(link, inputs.target, file, data, locate)?.unwrap_or(data)
+        }
+        Pass::AfterCompiling(relink) if let Some(remains) = relink.remains(file) => {
+            link.arena().copy(&remains.finish(inputs.target))
+        }
+        _ => data,
+    };
     match elf::file_type(data) {
         Some(kind) => {
             elf::check_machine(origin, data, inputs.target)?;
@@ -41,11 +52,15 @@ pub fn parse<'a>(link: &Link<'a>, inputs: &Inputs<'a>, file: FileId) -> Result<&
                 return Err(Problem::Incompatible("it is not a relocatable object".into()).at(origin).into());
             }
         }
-        None if data.starts_with(b"BC\xc0\xde") => return Err(needs_lto(origin).into()),
+        None if is_bitcode(data) => return Err(Problem::NeedsPlugin.at(origin).into()),
         None => return Err(origin.malformed(NOT_AN_OBJECT)),
     }
     let object = ObjectFile::parse(origin, data).map_err(|cause| origin.malformed(cause))?;
-    Ok(&link.arena().copy(&[object])[0])
+    let object = &link.arena().copy(&[object])[0];
+    if let Pass::BeforeCompiling(survey) = link.pass {
+        survey.note_source(object, file);
+    }
+    Ok(object)
 }
 
 pub fn is_not_an_object(errors: &Errors) -> bool {
@@ -78,10 +93,28 @@ fn extract<'a>(
     }
 }
 
-fn needs_lto(origin: Origin) -> Diagnostic {
-    Problem::Unsupported("this object holds only compiler IR, for link-time optimisation".into())
-        .at(origin)
-        .with_note("recompile it without -flto, or with -ffat-lto-objects")
+/// Where a plugin can read a file for itself, and whether no archive index lists the file's names.
+fn locate(link: &Link, inputs: &Inputs, file: FileId, origin: Origin, size: usize) -> Result<(Extent, bool)> {
+    let Source::Member { archive, offset } = inputs.files[file.index()] else {
+        return Ok((Extent { path: origin.path.into(), offset: 0, size }, true));
+    };
+    let mut holder = inputs.archives[archive].file.expect("only real archives have members at offsets");
+    let (mut path, mut offset, is_unindexed) = (origin.path.to_owned(), offset, holder.index.is_none());
+    loop {
+        let member = holder.member(offset).map_err(|cause| origin.malformed(cause))?;
+        let named = path.with_file_name(OsStr::from_bytes(member.name));
+        match member.contents {
+            Contents::Here(data) => {
+                return Ok((Extent { path, offset: holder.position(data), size }, is_unindexed));
+            }
+            Contents::File => return Ok((Extent { path: named, offset: 0, size }, is_unindexed)),
+            Contents::Nested(inner) => {
+                let data = link.store.read(&named).map_err(|cause| Problem::io("open", &cause).at(origin))?;
+                holder = ArchiveFile::parse(data).map_err(|cause| origin.malformed(cause))?;
+                (path, offset) = (named, inner);
+            }
+        }
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -127,7 +160,7 @@ impl<'a> Reader<'a> {
             return Err(file.malformed(Malformed("a symbol's name lies outside its string table")));
         }
         if is_slim {
-            return Err(needs_lto(file.origin).into());
+            return Err(Problem::NeedsPlugin.at(file.origin).into());
         }
         if self.names.id_bound() > Mention::MAX_NAMES {
             return Err(Problem::Limit(format!("more than {} global names", Mention::MAX_NAMES)).into());

@@ -16,6 +16,7 @@ use crate::diagnostic::{Errors, Problem, Result, text};
 use crate::elf::archive::ArchiveFile;
 use crate::elf::library::LibraryFile;
 use crate::ids::{FileId, LibraryId, Map, Set};
+use crate::lto::Pass;
 use crate::options::{Input, InputFlags, Machine};
 use crate::script::{Command, ScriptInput};
 use crate::target::{Description, describe};
@@ -112,7 +113,11 @@ pub fn open<'a>(cx: &Cx<'_, 'a>) -> Result<Inputs<'a>> {
     let mut errors = Errors::default();
     flat.add_all(&top, 0, &mut errors);
     errors.0.dedup();
-    errors.into_result().map(|()| flat.inputs)
+    errors.into_result()?;
+    if let Pass::AfterCompiling(relink) = cx.pass {
+        relink.rearrange(cx.shared(), &mut flat.inputs);
+    }
+    Ok(flat.inputs)
 }
 
 #[derive(Clone, Copy)]

@@ -13,6 +13,7 @@ use crate::diagnostic::{Problem, Result, Severity};
 use crate::elf::{self, Cursor};
 use crate::gather::Gathered;
 use crate::locate::Image;
+use crate::lto::Pass;
 use crate::options::{BuildId, Interpreter, Options};
 use crate::resolve::Resolved;
 use crate::target::PropertyRule;
@@ -39,7 +40,7 @@ pub fn combine_notes<'a>(
     remarks: Remarks,
 ) -> Result<Notes<'a>> {
     let (options, target) = (cx.shared().options, resolved.target);
-    let mut properties = combine_properties(&resolved, &sections);
+    let mut properties = combine_properties(cx.pass, &resolved, &sections);
     let forced = (u32::from(options.layout.force_ibt) * MARKED_BRANCHES)
         | (u32::from(options.layout.force_shadow_stack) * SHADOW_STACK);
     *properties.entry(target.protection_property).or_default() |= forced;
@@ -71,7 +72,9 @@ pub fn combine_notes<'a>(
     })
 }
 
-fn combine_properties(resolved: &Resolved, sections: &Sections) -> BTreeMap<u32, u32> {
+fn combine_properties(pass: Pass, resolved: &Resolved, sections: &Sections) -> BTreeMap<u32, u32> {
+    // The objects that stand for the command line and for compiled IR have no code, and no say.
+    let silent = 1 + usize::from(matches!(pass, Pass::AfterCompiling(relink) if relink.has_remains()));
     let mut by_property: BTreeMap<u32, Vec<(_, u32)>> = BTreeMap::new();
     for &(property, object, value) in &sections.findings.properties {
         let values = by_property.entry(property).or_default();
@@ -86,8 +89,7 @@ fn combine_properties(resolved: &Resolved, sections: &Sections) -> BTreeMap<u32,
             0xb000_8000..=0xb000_ffff => PropertyRule::Any,
             _ => (resolved.target.property_rule)(property)?,
         };
-        // The first object stands for the command line, and has no say.
-        let is_complete = values.len() + 1 == resolved.objects.len();
+        let is_complete = values.len() + silent == resolved.objects.len();
         let values = values.into_iter().map(|(_, value)| value);
         let value = values.reduce(|a, b| if rule == PropertyRule::All { a & b } else { a | b })?;
         (is_complete || rule == PropertyRule::Any).then_some((property, value))

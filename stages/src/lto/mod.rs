@@ -1,0 +1,159 @@
+//! Link-time optimisation: some inputs hold a compiler's IR, which its plugin turns into machine code.
+//!
+//! An ordinary link stops when it meets IR, and only then is the plugin loaded. The link then takes two passes
+//! through the same pipeline. The first ends once names are bound, and tells the compiler which of its
+//! definitions won and who uses them. The second links what the compiler made.
+
+mod interface;
+mod judge;
+mod plugin;
+mod relink;
+mod survey;
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub use judge::{Judgement, judge};
+pub use plugin::Extent;
+use plugin::{Plugin, Products};
+pub use relink::Relink;
+use sluice_graphs::Settings;
+pub use survey::{Survey, is_bitcode, is_ir_section};
+
+use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity};
+use crate::options::{Input, InputFlags, Name, Options, OutputKind};
+use crate::storage::Store;
+use crate::{Linked, run_pass};
+
+#[derive(Clone, Copy)]
+pub enum Pass<'a> {
+    Only,
+    BeforeCompiling(&'a Survey),
+    AfterCompiling(&'a Relink),
+}
+
+/// Takes over from a link that stopped at IR.
+pub fn link(options: &Options, store: &Store, settings: &Settings, stopped: Linked) -> Linked {
+    let Some(path) = &options.lto.plugin else {
+        let advice = "link with gcc -flto or clang -flto, or name the compiler's plugin with -plugin";
+        return advise(stopped, advice);
+    };
+    let arguments = arguments(options, path);
+    let loaded = check(options).and_then(|()| Plugin::load(path, &arguments, options));
+    let linked = loaded.and_then(|plugin| {
+        let linked = Survey::new(path, &arguments, options)
+            .and_then(|survey| link_twice(&plugin, &survey, options, store, settings));
+        // The output does not depend on this, so trouble with it is only worth a warning.
+        let tidied = plugin.clean_up().unwrap_or_else(|errors| errors.0);
+        let mut linked = linked?;
+        let softened = tidied
+            .into_iter()
+            .map(|said| Diagnostic { severity: said.severity.min(Severity::Warning), ..said });
+        linked.diagnostics.extend(softened);
+        Ok(linked)
+    });
+    linked.unwrap_or_else(|errors| Linked { diagnostics: errors.0, ..stopped })
+}
+
+fn link_twice(
+    plugin: &Plugin,
+    survey: &Survey,
+    options: &Options,
+    store: &Store,
+    settings: &Settings,
+) -> Result<Linked> {
+    let first = before_compiling(options);
+    let (linked, judgement) = run_pass(&first, store, settings, Pass::BeforeCompiling(survey));
+    let Some(Judgement { files, mut relink }) = judgement else {
+        return Ok(advise(linked, "the plugin does not recognise it: link with the compiler that made it"));
+    };
+
+    let is_idle = files.is_empty();
+    for (file, verdicts) in files {
+        if plugin.claim(&file.extent, Some(verdicts))?.is_none() {
+            return Err(Problem::NeedsPlugin.at(&*file.extent.path).into());
+        }
+    }
+    // A distributed ThinLTO build expects an index for each object that it named, even for those of a
+    // `--start-lib` list that are not linked.
+    let mut unused: Vec<_> = survey.claimed.lock().clone().into_iter().collect();
+    unused.retain(|(id, file)| {
+        file.is_bitcode && file.is_unindexed && file.extent.offset == 0 && !relink.taken.contains(id)
+    });
+    unused.sort_by_key(|(id, _)| *id);
+    unused.iter().try_for_each(|(_, file)| plugin.claim(&file.extent, None).map(drop))?;
+
+    let (products, mut remarks) =
+        if is_idle && unused.is_empty() { Default::default() } else { plugin.compile()? };
+    if options.report.fatal_warnings && remarks.iter().any(|remark| remark.severity == Severity::Warning) {
+        remarks.push(Problem::FatalWarnings.into());
+        return Err(Errors(remarks));
+    }
+    let second = after_compiling(options, products, &mut relink);
+    let (mut linked, _) = run_pass(&second, store, settings, Pass::AfterCompiling(&relink));
+    linked.diagnostics.splice(..0, remarks);
+    Ok(advise(
+        linked,
+        "the compiler added a use of it too late for it to be compiled: ask for its symbol with -u",
+    ))
+}
+
+fn check(options: &Options) -> Result<()> {
+    static HAS_RUN: AtomicBool = AtomicBool::new(false);
+    let obstacle = match options.lto.unsupported {
+        Some(feature) => feature,
+        // Plugins keep their state in globals, and cannot be reset.
+        None if HAS_RUN.swap(true, Relaxed) => "a second link with link-time optimisation in one process",
+        None => return Ok(()),
+    };
+    Err(Problem::Unsupported(obstacle.into()).into())
+}
+
+fn arguments(options: &Options, plugin: &Path) -> Vec<Name> {
+    let is_llvm = plugin.file_name().is_some_and(|name| name.as_bytes().starts_with(b"LLVM"));
+    let for_llvm = options.lto.llvm_arguments.iter().filter(|_| is_llvm);
+    options.lto.arguments.iter().chain(for_llvm).cloned().collect()
+}
+
+/// GCC does not list what top-level assembly defines, so whether a name exists is left to the second pass.
+fn before_compiling(options: &Options) -> Options {
+    let mut options = options.clone();
+    let symbols = &mut options.symbols;
+    symbols.undefined.append(&mut symbols.require_defined);
+    symbols.allow_shlib_undefined = Some(true);
+    symbols.no_undefined_version &= options.kind != OutputKind::Shared;
+    options.lto.plugin = None;
+    options.report.dependency_file = None;
+    options
+}
+
+fn after_compiling(options: &Options, products: Products, relink: &mut Relink) -> Options {
+    let mut options = options.clone();
+    options.lto.plugin = None;
+    // An executable's definitions may have been optimised away since the first pass saw them.
+    options.symbols.no_undefined_version &= options.kind == OutputKind::Shared;
+    options.search.folders.extend(products.folders);
+
+    // GCC names its runtime libraries again, to be searched as those at the end of the command line are.
+    let static_only = options.inputs.iter().rev().find_map(|input| match input {
+        Input::Library(_, flags) => Some(flags.static_only),
+        _ => None,
+    });
+    let flags =
+        InputFlags { as_needed: true, static_only: static_only == Some(true), ..InputFlags::default() };
+    let is_library = |path: &PathBuf| path.extension().is_some_and(|end| end == "a" || end == "so");
+    let (libraries, objects): (Vec<_>, Vec<_>) = products.files.into_iter().partition(is_library);
+    relink.product_count = objects.len();
+    options.inputs.extend(products.libraries.into_iter().map(|name| Input::Library(name.into(), flags)));
+    options.inputs.extend(libraries.into_iter().chain(objects).map(|path| Input::File(path, flags)));
+    options
+}
+
+/// Says what to do about each input whose IR was not compiled.
+fn advise(mut linked: Linked, advice: &str) -> Linked {
+    let stuck = linked.diagnostics.iter_mut().filter(|found| found.problem == Problem::NeedsPlugin);
+    stuck.for_each(|found| found.notes.push(advice.into()));
+    linked
+}
