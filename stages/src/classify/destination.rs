@@ -51,6 +51,7 @@ standard_sections! {
     Interpreter ".interp" SHT_PROGBITS READ,
     Properties ".note.gnu.property" SHT_NOTE READ,
     BuildId ".note.gnu.build-id" SHT_NOTE READ,
+    Package ".note.package" SHT_NOTE READ,
     Hash ".hash" SHT_HASH READ,
     GnuHash ".gnu.hash" SHT_GNU_HASH READ,
     DynamicSymbols ".dynsym" SHT_DYNSYM READ,

@@ -31,6 +31,8 @@ pub struct Findings {
     /// Each GNU property of each object, with its value.
     pub properties: Vec<(u32, ObjectId, u32)>,
     pub wanting_executable_stack: Vec<ObjectId>,
+    /// The object of each `.gnu.warning` section.
+    pub warning: Vec<ObjectId>,
     pub(super) compressed: Vec<SectionId>,
     pub(super) link_once: Vec<SectionId>,
     /// `SHF_LINK_ORDER` sections, each after the section that it describes.
@@ -69,6 +71,7 @@ impl Findings {
             enumerable,
             properties,
             wanting_executable_stack,
+            warning,
             compressed,
             link_once,
             dependents
@@ -227,7 +230,8 @@ impl<'r, 'a> Classifier<'r, 'a> {
             b".note.gnu.build-id" => return Ok(self.options.build_id.is_some()),
             b".note.GNU-stack" | b".note.GNU-split-stack" | b".note.GNU-no-split-stack" => {}
             b".gnu_debuglink" | b".sframe" | b".eh_frame_hdr" => {}
-            _ if name.starts_with(b".gnu.warning") || name.starts_with(b".gnu.lto_") => {}
+            _ if name.starts_with(b".gnu.warning") => self.findings.warning.push(object.id),
+            _ if name.starts_with(b".gnu.lto_") => {}
             _ => return Ok(!is_loaded && self.options.strip != Strip::Nothing && is_debug(name)),
         }
         Ok(true)
