@@ -191,7 +191,7 @@ impl State {
 
     pub fn pop_state(&mut self) -> Result<(), Objection> {
         let saved = self.saved_flags.pop().ok_or(Objection::Misplaced("has no --push-state before it"))?;
-        self.flags = InputFlags { lazy: self.flags.lazy, ..saved };
+        self.flags = InputFlags { lazy: self.flags.lazy, binary: self.flags.binary, ..saved };
         Ok(())
     }
 

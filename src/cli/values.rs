@@ -40,6 +40,31 @@ pub(super) fn count(value: &OsStr) -> Result<usize, Objection> {
     Ok(number(value)?.try_into().unwrap_or(usize::MAX))
 }
 
+/// JSON, or nothing for no note. Escapes get its commas past `-Wl,`.
+pub(super) fn package_metadata(value: &OsStr) -> Result<Option<String>, Objection> {
+    let named =
+        [("[comma]", b','), ("[lbrace]", b'{'), ("[quot]", b'"'), ("[rbrace]", b'}'), ("[space]", b' ')];
+    let (mut bytes, mut rest) = (Vec::new(), value.as_bytes());
+    while let [first, tail @ ..] = rest {
+        let by_name =
+            || named.iter().find_map(|(name, byte)| Some((*byte, tail.strip_prefix(name.as_bytes())?)));
+        let by_number = || {
+            let (digits, tail) =
+                tail.split_at_checked(2).filter(|(digits, _)| digits.iter().all(u8::is_ascii_hexdigit))?;
+            Some((in_radix(digits, 16).ok()? as u8, tail))
+        };
+        let (byte, tail) =
+            (*first == b'%').then(|| by_name().or_else(by_number)).flatten().unwrap_or((*first, tail));
+        bytes.push(byte);
+        rest = tail;
+    }
+    match String::from_utf8(bytes) {
+        Ok(json) if json.is_empty() => Ok(None),
+        Ok(json) if json.parse::<serde_json::Value>().is_ok() => Ok(Some(json)),
+        _ => Err(expected("JSON")),
+    }
+}
+
 pub(super) fn page_size(value: &OsStr) -> Result<u64, Objection> {
     Some(number(value)?).filter(|size| size.is_power_of_two()).ok_or_else(|| expected("a power of two"))
 }

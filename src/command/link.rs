@@ -35,7 +35,8 @@ pub(super) fn link(options: &Options, driver: &DriverOptions) -> ! {
     let store = Store::default();
     let linked = sluice::link_in(&store, options, &settings);
     reporter.diagnostics(&linked.diagnostics);
-    let recorded = linked.record.as_ref().map_or(Ok(()), |record| write_records(record, driver));
+    let printed = if linked.listing.is_empty() { Ok(()) } else { print(linked.listing.as_bytes()) };
+    let recorded = printed.and(linked.record.as_ref().map_or(Ok(()), |record| write_records(record, driver)));
     let succeeded = recorded.map_err(|failure| reporter.failure(&failure)).is_ok() && linked.succeeded;
 
     let teardown_bytes = store.teardown_bytes();

@@ -74,6 +74,13 @@ pub enum Problem {
     NoEntry { symbol: String, address: u64 },
     #[error("removing unused section {0}")]
     UnusedSection(String),
+    #[error("{role} {symbol}")]
+    Traced { role: &'static str, symbol: String },
+    #[error("{0}")]
+    Common(String),
+    /// The text of a `.gnu.warning` section.
+    #[error("{0}")]
+    Planted(String),
     #[error("this object holds compiler IR, for link-time optimisation")]
     NeedsPlugin,
     #[error("{0}")]

@@ -41,6 +41,7 @@ mod write;
 
 mod commit;
 
+mod hints;
 mod lto;
 mod reports;
 
@@ -61,6 +62,8 @@ pub use storage::Store;
 pub struct Linked {
     /// Notes and warnings, then errors. The same under every schedule.
     pub diagnostics: Vec<Diagnostic>,
+    /// What options such as `--trace` and `-M` have for standard output.
+    pub listing: String,
     pub succeeded: bool,
     /// The task graph as it ran, if the settings asked for it.
     pub record: Option<Record>,
@@ -90,7 +93,8 @@ fn run_pass(
 }
 
 fn attempt(link: &Link, settings: &Settings) -> (Linked, Option<Judgement>) {
-    let pipeline::Ran { outcome, remarks: mut diagnostics, judgement } = pipeline::run(link, settings);
+    let pipeline::Ran { outcome, remarks: mut diagnostics, listing, judgement } =
+        pipeline::run(link, settings);
     // Each kind of remark comes from one phase, which sends them in input order.
     diagnostics.sort_by_key(|remark| (remark.severity, remark.problem.code()));
 
@@ -110,5 +114,5 @@ fn attempt(link: &Link, settings: &Settings) -> (Linked, Option<Judgement>) {
         errors.splice(limit.., [Problem::MoreErrors(hidden).into()]);
     }
     diagnostics.extend(errors);
-    (Linked { diagnostics, succeeded, record: outcome.record }, judgement)
+    (Linked { diagnostics, listing, succeeded, record: outcome.record }, judgement)
 }

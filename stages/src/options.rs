@@ -27,6 +27,8 @@ pub struct Options {
     pub no_relax: bool,
     pub eh_frame_hdr: bool,
     pub build_id: Option<BuildId>,
+    /// `--package-metadata`: JSON, for `.note.package`.
+    pub package_metadata: Option<String>,
     pub strip: Strip,
     pub discard: Discard,
 }
@@ -67,6 +69,8 @@ pub struct InputFlags {
     pub static_only: bool,
     /// Between `--start-lib` and `--end-lib`: an object acts as an archive member.
     pub lazy: bool,
+    /// `-b binary`: the file is data, whatever it holds.
+    pub binary: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -106,6 +110,8 @@ pub struct SymbolOptions {
     pub entry: Option<Name>,
     /// `-u`.
     pub undefined: Vec<Name>,
+    /// `--undefined-glob`.
+    pub undefined_patterns: Vec<Name>,
     pub require_defined: Vec<Name>,
     pub wrap: Vec<Name>,
     /// `--defsym`, each as written: `NAME=EXPRESSION`.
@@ -256,6 +262,15 @@ pub struct ReportOptions {
     /// `--error-limit`; 0 means no limit. If absent, 20.
     pub error_limit: Option<usize>,
     pub dependency_file: Option<PathBuf>,
+    /// `-Map`; `-` is standard output.
+    pub map: Option<PathBuf>,
+    /// `--cref`.
+    pub cross_references: bool,
+    /// How often `--trace` was given.
+    pub trace: usize,
+    /// `-y`.
+    pub traced_symbols: Vec<Name>,
+    pub warn_common: bool,
 }
 
 impl ReportOptions {

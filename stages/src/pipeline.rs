@@ -1,6 +1,6 @@
 //! The whole link, as a graph of actors. Each name here is a file or a folder of this crate.
 
-use sluice_graphs::{Dag, Outcome, Settings, take};
+use sluice_graphs::{Dag, Outcome, Port, Settings, take};
 
 use crate::bind::bind;
 use crate::classify::classify;
@@ -15,7 +15,7 @@ use crate::lto::{Judgement, Pass, judge};
 use crate::mark::mark;
 use crate::merge::{merge_constants, merge_debug_strings};
 use crate::open::open;
-use crate::reports::write_dependencies;
+use crate::reports::*;
 use crate::resolve::resolve;
 use crate::synthetic::dynamic::plan_dynamic_tables;
 use crate::synthetic::frames::plan_unwind_tables;
@@ -30,6 +30,8 @@ pub struct Ran<'r> {
     pub outcome: Outcome<'r, Errors>,
     /// Warnings and notes.
     pub remarks: Vec<Diagnostic>,
+    /// What the reports have for standard output.
+    pub listing: String,
     /// The result of a pass that comes before link-time optimisation.
     pub judgement: Option<Judgement>,
 }
@@ -37,13 +39,14 @@ pub struct Ran<'r> {
 #[rustfmt::skip]
 pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     let mut dag = Dag::new(link);
-    let asked = &link.options.report;
+    let (asked, mut reports) = (&link.options.report, Vec::new());
     let (remarks, report) = dag.mailbox("report", Vec::new(), Vec::push);
     let (digests, hashes) = dag.mailbox("collect digests", Vec::new(), Vec::push);
 
     // Which files take part, and what each name means.
     let inputs    = dag.actor("open", (), open);
-    let rules     = asked.dependency_file.is_some().then(|| dag.actor("write dependencies", &inputs, write_dependencies));
+    reports.extend(asked.dependency_file.is_some().then(|| dag.actor("write dependencies", &inputs, write_dependencies)));
+    reports.extend((asked.trace > 0).then(|| dag.actor("trace files", &inputs, trace_files)));
     let loaded    = dag.actor("load", &inputs, load);
     let resolved  = dag.actor("resolve", (take(inputs), take(loaded)), resolve);
     let sections  = dag.actor("classify", &resolved, classify);
@@ -52,7 +55,7 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     // If inputs hold IR, the compiler needs these answers before there is any code to link.
     if let Pass::BeforeCompiling(_) = link.pass {
         let judged = dag.actor("judge", (&resolved, &symbols), judge);
-        return Ran { outcome: dag.run(settings), remarks: Vec::new(), judgement: judged.into_value() };
+        return Ran { outcome: dag.run(settings), remarks: Vec::new(), listing: String::new(), judgement: judged.into_value() };
     }
 
     // What is live.
@@ -75,7 +78,15 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     let image     = dag.actor("locate", (take(layout), &remarks), locate);
     let file      = dag.actor("write", (&image, &digests), write);
     let done      = dag.actor("commit", (take(file), &image, take(hashes), &report), commit);
-    rules.iter().for_each(|rules| dag.after(&done, rules));
 
-    Ran { outcome: dag.run(settings), remarks: report.into_value().unwrap_or_default(), judgement: None }
+    // What else was asked for. If a report cannot be written, there is no output either.
+    reports.extend((asked.trace > 1).then(|| dag.actor("trace members", &resolved, trace_members)));
+    reports.extend((!asked.traced_symbols.is_empty()).then(|| dag.actor("trace symbols", (&resolved, &remarks), trace_symbols)));
+    reports.extend(asked.warn_common.then(|| dag.actor("warn of commons", (&resolved, &remarks), warn_of_commons)));
+    reports.extend((asked.map.is_some() || asked.cross_references).then(|| dag.actor("write map", &image, write_map)));
+    reports.iter().for_each(|report| dag.after(&done, report));
+
+    let outcome = dag.run(settings);
+    let listing = reports.into_iter().filter_map(Port::into_value).collect();
+    Ran { outcome, remarks: report.into_value().unwrap_or_default(), listing, judgement: None }
 }

@@ -31,6 +31,8 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.flags.static_only = true),
     flag("-Bdynamic, -dy, -call_shared", "Prefer shared libraries from here on (default).",
         |s| s.flags.static_only = false),
+    value("-b, --format=binary|elf64-x86-64|elf|default", "With binary, link the following files as data, between _binary_NAME_start and _binary_NAME_end.",
+        |s, v| s.flags.binary = v == "binary"),
     flag("--push-state", "Save the settings of --as-needed, --whole-archive and -Bstatic.",
         |s| s.push_state()),
     checked("--pop-state", "Bring back the settings last saved.",
@@ -44,7 +46,6 @@ pub(super) const ROWS: &[Row] = &[
     checked("+--end-lib", "End the objects that --start-lib began.",
         |s, _| s.end_lib()),
 
-    accepted("-b, --format=elf64-x86-64|elf|default", "Inputs are recognised by their contents."),
     accepted("-EL, --no-accept-unknown-input-arch, --no-copy-dt-needed-entries, +--no-add-needed, +--fortran-common, \
               +--no-dependent-libraries",
         "Sluice reads inputs this way in any case."),
@@ -66,7 +67,7 @@ pub(super) const ROWS: &[Row] = &[
     refused("-A, --architecture, +--in-implib, --out-implib, +--android-memtag-mode=VALUE", "machines other than x86-64"),
     refused("-EB, --accept-unknown-input-arch, --embedded-relocs, +--cmse-implib, +--android-memtag-heap, \
              +--android-memtag-stack", "machines other than x86-64"),
-    refused("-b, --format=FORMAT", "inputs in formats other than ELF"),
+    refused("-b, --format=FORMAT", "inputs in formats other than ELF and raw data"),
     refused("-a, -Y, -c, --mri-script=VALUE", "the conventions of HP-UX, Solaris and MRI linkers"),
     refused("--default-script, -dT=FILE", "replacing the default layout"),
     refused("--just-symbols=FILE", "taking only the symbols of an input"),

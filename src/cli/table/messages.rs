@@ -1,7 +1,7 @@
 //! Options that decide what Sluice says about a link.
 
 use super::{Row, accepted, checked, flag, refused, value};
-use crate::cli::values::count;
+use crate::cli::values::{count, name};
 use crate::cli::{Color, DiagnosticsFormat};
 
 #[rustfmt::skip]
@@ -22,6 +22,22 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.report.print_gc_sections = true),
     flag("--no-print-gc-sections", "Do not list them (default).",
         |s| s.link.report.print_gc_sections = false),
+    value("-Map=FILE", "Write a map of sections and symbols to FILE. A folder gets OUTPUT.map, % stands for the output, and - for standard output.",
+        |s, v| s.link.report.map = Some(v.into())),
+    flag("-M, --print-map", "Print the map.",
+        |s| s.link.report.map = Some("-".into())),
+    flag("--cref", "List the files that define and use each global name, after the map or on standard output.",
+        |s| s.link.report.cross_references = true),
+    flag("+--no-cref", "Do not list them (default).",
+        |s| s.link.report.cross_references = false),
+    flag("-t, --trace", "Print each file that is opened. Given twice, also each archive member that is linked.",
+        |s| s.link.report.trace += 1),
+    value("-y, --trace-symbol=SYMBOL", "Name each linked object and each library that defines or uses SYMBOL.",
+        |s, v| s.link.report.traced_symbols.push(name(v))),
+    flag("--warn-common", "Warn when a common symbol meets another of its name, or a definition in an object.",
+        |s| s.link.report.warn_common = true),
+    flag("+--no-warn-common", "Do not warn of that (default).",
+        |s| s.link.report.warn_common = false),
     value("--dependency-file=FILE", "Write to FILE a rule for make or ninja that names every file read.",
         |s, v| s.link.report.dependency_file = Some(v.into())),
     flag("--warn-execstack", "Warn when an object makes the stack executable (default).",
@@ -39,7 +55,7 @@ pub(super) const ROWS: &[Row] = &[
     value("+--diagnostics-format=text|json", "Print messages as text (default), or as one JSON object to a line.",
         |s, v| s.driver.format = if v == "json" { DiagnosticsFormat::Json } else { DiagnosticsFormat::Text }),
 
-    accepted("--warn-common, +--no-warn-common, --warn-constructors, +--no-warn-constructors, --warn-once, \
+    accepted("--warn-constructors, +--no-warn-constructors, --warn-once, \
               --warn-rwx-segments, --no-warn-rwx-segments, --warn-section-align, --warn-alternate-em, --warn-textrel, \
               --warn-shared-textrel, +--no-warn-shared-textrel, +--warn-ifunc-textrel, +--no-warn-ifunc-textrel, \
               +--warn-backrefs, +--no-warn-backrefs, +--warn-drop-version, +--no-warn-drop-version, --no-warn-mismatch, \
@@ -48,14 +64,11 @@ pub(super) const ROWS: &[Row] = &[
               +--vs-diagnostics",
         "These only choose among another linker's messages."),
     accepted("+--warn-backrefs-exclude, +--debug=VALUE", "These only filter another linker's messages."),
-    accepted("--print-map-discarded, --no-print-map-discarded, +--print-map-locals, +--no-print-map-locals, +--no-cref",
-        "These matter only for a link map."),
+    accepted("--print-map-discarded, --no-print-map-discarded, +--print-map-locals, +--no-print-map-locals",
+        "These choose among the parts of GNU ld's map."),
 
-    refused("-Map=FILE", "link maps"),
-    refused("-M, --print-map, --cref", "link maps"),
-    refused("-t, --trace", "tracing inputs and symbols"),
-    refused("-y, --trace-symbol, +--why-extract, +--why-live, +--print-archive-stats, +--print-symbol-counts=VALUE",
-        "tracing inputs and symbols"),
+    refused("+--why-extract, +--why-live, +--print-archive-stats, +--print-symbol-counts=VALUE",
+        "these reports on archives and symbols"),
     refused("+--reproduce, +--repro[=FILE]", "archiving the inputs of a link"),
     refused("--error-handling-script=FILE", "running a script on errors"),
     refused("+--error-execstack, +--error-rwx-segments", "turning a single warning into an error"),

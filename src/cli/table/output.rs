@@ -3,7 +3,7 @@
 use sluice_stages::options::{OutputKind, Strip};
 
 use super::{Row, accepted, checked, flag, refused, value};
-use crate::cli::values::{build_id, hexadecimal, number};
+use crate::cli::values::{build_id, hexadecimal, number, package_metadata};
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
@@ -31,6 +31,8 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| build_id(v).map(|id| s.link.build_id = id)),
     flag("+--no-build-id", "Add no build id (default).",
         |s| s.link.build_id = None),
+    checked("--package-metadata[=JSON]", "Put JSON in .note.package. It may have %XX escapes, and GNU ld's such as %[comma].",
+        |s, v| package_metadata(v).map(|json| s.link.package_metadata = json)),
     flag("-s, --strip-all", "Leave out the symbol table and debug information.",
         |s| s.link.strip = Strip::All),
     flag("-S, --strip-debug", "Leave out debug information.",
@@ -78,7 +80,6 @@ pub(super) const ROWS: &[Row] = &[
     refused("+--separate-debug-file[=FILE]", "writing debug information to a file of its own"),
     refused("+--strip-debug-non-line, +--strip-debug-gdb", "leaving out part of the debug information"),
     refused("--ctf-variables, --ctf-share-types[=VALUE]", "merging CTF type information"),
-    refused("--package-metadata[=JSON]", "the package metadata note"),
     refused("--oformat=FORMAT", "output in formats other than 64-bit x86 ELF"),
     refused("-n, --nmagic, -N, --omagic", "segments that are not aligned to pages"),
     refused("+--execute-only, +--xosegment", "code that cannot be read"),

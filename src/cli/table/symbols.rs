@@ -11,6 +11,8 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.link.symbols.entry = Some(name(v))),
     value("-u, --undefined=SYMBOL", "Link and keep the definition of SYMBOL, if there is one.",
         |s, v| s.link.symbols.undefined.push(name(v))),
+    value("+--undefined-glob=PATTERN", "Link and keep the definitions of all names that match PATTERN.",
+        |s, v| s.link.symbols.undefined_patterns.push(name(v))),
     value("--require-defined=SYMBOL", "Link and keep the definition of SYMBOL, and fail if there is none.",
         |s, v| s.link.symbols.require_defined.push(name(v))),
     value("--wrap=SYMBOL", "Send references to SYMBOL to __wrap_SYMBOL, and those to __real_SYMBOL to SYMBOL.",
@@ -74,7 +76,6 @@ pub(super) const ROWS: &[Row] = &[
     accepted("+--gnu-unique, --strip-discarded", "Sluice treats symbols this way in any case."),
     accepted("--disable-multiple-abs-defs", "This matters only with --just-symbols."),
 
-    refused("+--undefined-glob=PATTERN", "requesting symbols by pattern"),
     refused("--ignore-unresolved-symbol=SYMBOL", "excusing a single undefined name"),
     refused("+--weak-unresolved-symbols", "making undefined names weak"),
     refused("--dynamic-list-data, --dynamic-list-cpp-new, --dynamic-list-cpp-typeinfo", "built-in dynamic lists"),

@@ -3,16 +3,20 @@
 
 use std::path::Path;
 
+use super::mentions::{Mention, key_and_name};
 use crate::context::Link;
 use crate::elf::object::ObjectFile;
 use crate::elf::{self, ElfFile, Origin, Sym, Unaligned};
+use crate::ids::FileId;
 use crate::lto::Pass;
-use crate::open::Directives;
+use crate::open::Inputs;
+use crate::script::{Pattern, PatternSet};
 
 /// Names that old libraries expect an executable to export.
 const CUSTOMARY: [&[u8]; 3] = [b"_end", b"_edata", b"__bss_start"];
 
-pub fn object<'a>(link: &Link<'a>, directives: &Directives) -> &'a ObjectFile<'a> {
+pub fn object<'a>(link: &Link<'a>, inputs: &Inputs<'a>) -> &'a ObjectFile<'a> {
+    let directives = &inputs.directives;
     let mut symbols = vec![Unaligned(Sym::default())];
     let mut names = vec![0];
     let mut add = |name: &[u8], binding: u8, section: u32| {
@@ -21,6 +25,9 @@ pub fn object<'a>(link: &Link<'a>, directives: &Directives) -> &'a ObjectFile<'a
         names.extend([name, b"\0"].concat());
     };
     for name in directives.entry(link).into_iter().chain(directives.undefined.iter().map(Vec::as_slice)) {
+        add(name, elf::STB_GLOBAL, elf::SHN_UNDEF);
+    }
+    for name in names_matching_patterns(link, inputs) {
         add(name, elf::STB_GLOBAL, elf::SHN_UNDEF);
     }
     for assignment in &directives.assignments {
@@ -52,6 +59,36 @@ pub fn object<'a>(link: &Link<'a>, directives: &Directives) -> &'a ObjectFile<'a
         first_global: 1,
         wide_indexes: &[],
     }])[0]
+}
+
+/// `--undefined-glob`: the matching names that some object or archive member defines.
+fn names_matching_patterns<'a>(link: &Link<'a>, inputs: &Inputs<'a>) -> Vec<&'a [u8]> {
+    let patterns = &link.options.symbols.undefined_patterns;
+    if patterns.is_empty() {
+        return Vec::new();
+    }
+    let (mut names, mut is_listed) = (Vec::new(), vec![false; inputs.files.len()]);
+    for archive in &inputs.archives {
+        if let (Some(index), Some(last)) = (archive.file.and_then(|file| file.index), archive.runs.last()) {
+            names.extend(index.names.split_inclusive(|&byte| byte == 0).take(last.end as usize));
+            archive.members.clone().for_each(|member| is_listed[member as usize] = true);
+        }
+    }
+    // A file that cannot be read is reported when the link comes to it.
+    let unlisted = (1..inputs.files.len() as u32).map(FileId).filter(|file| !is_listed[file.index()]);
+    for file in unlisted.filter_map(|file| super::reader::parse(link, inputs, file).ok()) {
+        let definitions =
+            file.globals().iter().map(Unaligned::get).filter(|symbol| !Mention::of(symbol).is_reference());
+        names.extend(definitions.filter_map(|symbol| file.symbol_names.get(symbol.st_name as usize..)));
+    }
+    let patterns =
+        PatternSet::new(&patterns.iter().map(|text| Pattern::from_option(text)).collect::<Vec<_>>());
+    names
+        .into_iter()
+        .filter_map(key_and_name)
+        .map(|(key, _)| key)
+        .filter(|key| patterns.matches(key))
+        .collect()
 }
 
 pub fn is_origin_of(file: &ObjectFile) -> bool {

@@ -27,7 +27,7 @@ pub struct Reader<'a> {
 
 pub fn parse<'a>(link: &Link<'a>, inputs: &Inputs<'a>, file: FileId) -> Result<&'a ObjectFile<'a>> {
     let (origin, data) = match inputs.files[file.index()] {
-        Source::CommandLine => return Ok(command_line::object(link, &inputs.directives)),
+        Source::CommandLine => return Ok(command_line::object(link, inputs)),
         Source::File { path, data } => (Origin { path, member: None }, data),
         Source::Member { archive, offset } => {
             let archive = &inputs.archives[archive];

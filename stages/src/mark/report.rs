@@ -1,9 +1,12 @@
 //! Turns what the scan found into messages, in input order.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::Live;
 use crate::classify::{Role, Sections};
 use crate::context::{Link, Remarks};
 use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity};
+use crate::hints::{explain_undefined, source_line};
 use crate::ids::{Map, NameId, SectionId};
 use crate::resolve::Resolved;
 
@@ -64,15 +67,29 @@ fn undefined_symbols<'a>(
         }
         by_name[position].1.push((section, offset));
     }
-    let messages = by_name.into_iter().enumerate().map(|(position, (name, uses))| {
+    let problems: Vec<_> = by_name.iter().map(|(name, _)| resolved.undefined_symbol(link, *name)).collect();
+    // Details take searches. A message that is not shown does without, as does a link that will be tried again.
+    let will_retry =
+        !link.reach_back && link.should_reach_back.load(Relaxed) && !link.options.symbols.warn_unresolved;
+    let shown = if will_retry { 0 } else { link.options.report.error_limit() };
+    let names: Vec<_> = by_name.iter().take(shown).map(|(name, _)| resolved.name(*name)).collect();
+    let mut hints = match names.is_empty() || link.options.symbols.warn_unresolved {
+        true => Vec::new().into_iter(),
+        false => explain_undefined(link, resolved, &names).into_iter(),
+    };
+    let messages = by_name.iter().zip(problems).enumerate().map(|(position, ((_, uses), problem))| {
         let place =
             |&(section, offset): &(SectionId, u64)| sections.view(resolved, section).place(Some(offset));
-        let mut message = resolved.undefined_symbol(link, name).at(place(&uses[0]));
-        // Finding the function takes a search, which a message that is not shown can do without.
-        if position < link.options.report.error_limit() {
-            let first = sections.view(resolved, uses[0].0);
-            let function = first.object.file.function_at(first.index(), uses[0].1);
-            message.notes.extend(function.map(|function| format!("in function {}", link.display(function))));
+        let mut message = problem.at(place(&uses[0]));
+        if position < shown {
+            let (first, offset) = (sections.view(resolved, uses[0].0), uses[0].1);
+            let function =
+                first.object.file.function_at(first.index(), offset).map(|name| link.display(name));
+            message.notes.extend(match (function, source_line(resolved, sections, first, offset)) {
+                (Some(function), Some(line)) => Some(format!("in function {function}, at {line}")),
+                (Some(function), None) => Some(format!("in function {function}")),
+                (None, line) => line.map(|line| format!("at {line}")),
+            });
         }
         message.notes.extend(
             uses[1..].iter().take(FURTHER_USES).map(|other| format!("also referenced by {}", place(other))),
@@ -80,6 +97,7 @@ fn undefined_symbols<'a>(
         if let Some(more @ 1..) = uses.len().checked_sub(1 + FURTHER_USES) {
             message.notes.push(format!("and {more} more times"));
         }
+        message.notes.extend(hints.next().into_iter().flatten());
         message
     });
     messages.collect()

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use super::binary::embed;
 use super::directives::syntax_error;
 use super::search::{Request, Searcher, Wanted};
 use super::{IndexRun, Library};
@@ -39,7 +40,7 @@ pub fn open_request<'a>(searcher: &Searcher<'a>, request: &Request<'a>) -> Resul
     let cannot_open = |path: &Path, cause| Problem::io("open", &cause).at(path);
     if let Wanted::Path(path) = request.wanted {
         let data = searcher.store.read(path).map_err(|cause| cannot_open(path, cause))?;
-        return identify(path, data, request, searcher.target);
+        return identify(path, data, request, searcher);
     }
     let mut failure = Diagnostic::from(Problem::NotFound(request.wanted.to_string()));
     for path in searcher.candidates(request) {
@@ -52,7 +53,7 @@ pub fn open_request<'a>(searcher: &Searcher<'a>, request: &Request<'a>) -> Resul
                     searcher.target.name
                 ));
             }
-            Ok(data) => return identify(searcher.store.keep_path(&path), data, request, searcher.target),
+            Ok(data) => return identify(searcher.store.keep_path(&path), data, request, searcher),
             Err(cause) => match cause.kind() {
                 ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => {}
                 ErrorKind::PermissionDenied => {
@@ -69,10 +70,12 @@ fn identify<'a>(
     path: &'a Path,
     data: &'a [u8],
     request: &Request<'a>,
-    target: &Description,
+    searcher: &Searcher<'a>,
 ) -> Result<Opened<'a>> {
-    let origin = Origin { path, member: None };
-    let kind = if is_archive(data) {
+    let (origin, target) = (Origin { path, member: None }, searcher.target);
+    let kind = if request.binary {
+        Kind::Object(searcher.store.arena.copy(&embed(path, data, target)))
+    } else if is_archive(data) {
         Kind::Archive(Box::new(
             list_members(data, request.whole_archive).map_err(|cause| origin.malformed(cause))?,
         ))

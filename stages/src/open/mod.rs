@@ -1,5 +1,6 @@
 //! Open: finds and maps the input files, and expands the scripts among them into a flat list of steps.
 
+mod binary;
 mod directives;
 mod identify;
 mod search;
@@ -9,6 +10,7 @@ use std::path::Path;
 
 pub use directives::Directives;
 use identify::{Kind, Opened, open_request};
+pub use search::search_folders;
 use search::{Request, Searcher, Wanted};
 
 use crate::context::Cx;
@@ -103,9 +105,9 @@ pub fn open<'a>(cx: &Cx<'_, 'a>) -> Result<Inputs<'a>> {
         archives: Vec::new(),
         libraries: Vec::new(),
         directives,
-        paths: match cx.options.report.dependency_file {
-            Some(_) => tree.opened.iter().flatten().map(|opened| opened.path).collect(),
-            None => Vec::new(),
+        paths: match cx.options.report.dependency_file.is_some() || cx.options.report.trace > 0 {
+            true => tree.opened.iter().flatten().map(|opened| opened.path).collect(),
+            false => Vec::new(),
         },
     };
     let mut flat =
@@ -143,14 +145,17 @@ impl<'a> Tree<'a> {
         match input {
             Input::File(path, flags) => self.node(Wanted::Path(path), *flags),
             Input::Library(name, flags) => self.node(Wanted::Library(name), *flags),
-            Input::Script(path, flags) => self.node(Wanted::Script(path), *flags),
+            Input::Script(path, flags) => {
+                self.node(Wanted::Script(path), InputFlags { binary: false, ..*flags })
+            }
             Input::StartGroup => Node::StartGroup,
             Input::EndGroup => Node::EndGroup,
         }
     }
 
     fn node(&mut self, wanted: Wanted<'a>, flags: InputFlags) -> Node {
-        let request = Request { wanted, whole_archive: flags.whole_archive, static_only: flags.static_only };
+        let InputFlags { whole_archive, static_only, binary, .. } = flags;
+        let request = Request { wanted, whole_archive, static_only, binary };
         let next = self.requests.len();
         // Libraries are often named many times. Objects are many, and are not.
         let is_object =
@@ -205,8 +210,12 @@ impl<'a> Tree<'a> {
         let mut children = Vec::new();
         let mut add = |children: &mut Vec<Node>, searcher: &Searcher<'a>, inputs: Vec<ScriptInput>| {
             for input in inputs {
-                let flags =
-                    InputFlags { as_needed: input.as_needed, whole_archive, static_only, lazy: false };
+                let flags = InputFlags {
+                    as_needed: input.as_needed,
+                    whole_archive,
+                    static_only,
+                    ..InputFlags::default()
+                };
                 children.push(self.node(searcher.wanted_by_script(path, &input), flags));
             }
         };

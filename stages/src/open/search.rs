@@ -15,6 +15,7 @@ pub struct Request<'a> {
     pub wanted: Wanted<'a>,
     pub whole_archive: bool,
     pub static_only: bool,
+    pub binary: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,6 +38,11 @@ pub struct Searcher<'a> {
     sysroot: Option<&'a Path>,
     folders: Vec<PathBuf>,
     only_command_line_folders: bool,
+}
+
+/// The folders that `-l` searches, apart from any that scripts add.
+pub fn search_folders(link: &Link, target: &'static Description) -> Vec<PathBuf> {
+    Searcher::new(link, target).folders
 }
 
 impl<'a> Searcher<'a> {

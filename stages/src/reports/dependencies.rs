@@ -11,8 +11,8 @@ use crate::elf::archive::Contents;
 use crate::ids::Set;
 use crate::open::{Inputs, Source};
 
-pub fn write_dependencies(link: &Cx, inputs: Arc<Inputs>) -> Result<()> {
-    let Some(destination) = &link.options.report.dependency_file else { return Ok(()) };
+pub fn write_dependencies(link: &Cx, inputs: Arc<Inputs>) -> Result<String> {
+    let Some(destination) = &link.options.report.dependency_file else { return Ok(String::new()) };
     let symbols = &link.options.symbols;
     let thin_members: Vec<_> = inputs.files.iter().filter_map(|file| thin_member(&inputs, file)).collect();
     let others = [&symbols.version_scripts, &symbols.dynamic_lists, &symbols.export_lists, &thin_members];

@@ -1,13 +1,22 @@
-//! Reports: what a user can ask to be told about a link. Each is an actor that exists only on request.
+//! Reports: what a user can ask to be told about a link. Each is an actor that exists only on request,
+//! and whose result is its text for standard output, if it has any.
 
 mod dependencies;
+mod map;
+mod planted;
+mod trace;
 
 use std::path::Path;
 
 pub use dependencies::write_dependencies;
+pub use map::write_map;
+pub use planted::show_planted_warnings;
+pub use trace::{trace_files, trace_members, trace_symbols, warn_of_commons};
 
 use crate::diagnostic::{Problem, Result};
 
-fn save(path: &Path, text: &[u8]) -> Result<()> {
-    Ok(std::fs::write(path, text).map_err(|cause| Problem::io("write", &cause).at(path))?)
+/// A report that goes to a file has nothing for standard output.
+fn save(path: &Path, text: &[u8]) -> Result<String> {
+    std::fs::write(path, text).map_err(|cause| Problem::io("write", &cause).at(path))?;
+    Ok(String::new())
 }

@@ -15,12 +15,14 @@ use crate::gather::Gathered;
 use crate::locate::Image;
 use crate::lto::Pass;
 use crate::options::{BuildId, Interpreter, Options};
+use crate::reports::show_planted_warnings;
 use crate::resolve::Resolved;
 use crate::target::PropertyRule;
 
 const COMMENT: &str = concat!("Linker: Sluice ", env!("CARGO_PKG_VERSION"));
-/// The size of a note's header together with the owner's name, `GNU`.
+/// The size of a note's header together with the owner's name, `GNU` or `FDO`.
 pub const NOTE_HEADER_SIZE: u64 = 16;
+const NT_FDO_PACKAGING_METADATA: u32 = 0xcafe_1a7e;
 const PROPERTY_SIZE: u64 = 16;
 const MARKED_BRANCHES: u32 = 1;
 const SHADOW_STACK: u32 = 2;
@@ -59,6 +61,7 @@ pub fn combine_notes<'a>(
             );
         }
     }
+    show_planted_warnings(&resolved, &sections.findings.warning, &remarks);
     let interpreter = match &options.dynamic.interpreter {
         Interpreter::Usual => Some(target.interpreter.as_bytes()),
         Interpreter::Path(path) => Some(path.as_bytes()),
@@ -118,6 +121,10 @@ impl Notes<'_> {
             let size = NOTE_HEADER_SIZE + elf::align_up(build_id_size(style) as u64, 4);
             out.push(Contribution::new(Standard::BuildId, 4, [size], write_blank_build_id));
         }
+        if let Some(json) = &options.package_metadata {
+            let size = NOTE_HEADER_SIZE + elf::align_up(json.len() as u64 + 1, 4);
+            out.push(Contribution::new(Standard::Package, 4, [size], write_package_metadata));
+        }
         let comment = Contribution::new(Standard::Comment, 1, [COMMENT.len() as u64 + 1], |_, _, out| {
             out.put_string(COMMENT.as_bytes());
             Ok(())
@@ -137,19 +144,27 @@ pub fn build_id_size(style: &BuildId) -> usize {
 
 fn write_properties(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     let properties = &image.notes.properties;
-    write_header(out, NT_GNU_PROPERTY_TYPE_0, properties.len() * PROPERTY_SIZE as usize);
+    write_header(out, b"GNU", NT_GNU_PROPERTY_TYPE_0, properties.len() * PROPERTY_SIZE as usize);
     properties.iter().flat_map(|(&property, &value)| [property, 4, value, 0]).for_each(|word| out.put(word));
     Ok(())
 }
 
 /// The id depends on the rest of the file, and is filled in last.
 fn write_blank_build_id(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
-    write_header(out, NT_GNU_BUILD_ID, image.link.options.build_id.as_ref().map_or(0, build_id_size));
+    write_header(out, b"GNU", NT_GNU_BUILD_ID, image.link.options.build_id.as_ref().map_or(0, build_id_size));
     out.take(out.remaining()).fill(0);
     Ok(())
 }
 
-fn write_header(out: &mut Cursor, kind: u32, size: usize) {
+fn write_package_metadata(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
+    let json = image.link.options.package_metadata.as_deref().unwrap_or_default();
+    write_header(out, b"FDO", NT_FDO_PACKAGING_METADATA, (json.len() + 1).next_multiple_of(4));
+    out.put_bytes(json.as_bytes());
+    out.take(out.remaining()).fill(0);
+    Ok(())
+}
+
+fn write_header(out: &mut Cursor, owner: &[u8; 3], kind: u32, size: usize) {
     [4, size as u32, kind].into_iter().for_each(|word| out.put(word));
-    out.put_string(b"GNU");
+    out.put_string(owner);
 }
