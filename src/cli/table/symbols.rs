@@ -26,8 +26,15 @@ pub(super) const ROWS: &[Row] = &[
     flag("--no-undefined", "Fail if an object uses an undefined name, even in a shared library.",
         |s| s.link.symbols.allow_undefined = Some(false)),
     value("--unresolved-symbols=report-all|ignore-all|ignore-in-object-files|ignore-in-shared-libs",
-        "Choose whether objects may use undefined names. Shared libraries among the inputs always may.",
-        |s, v| s.link.symbols.allow_undefined = Some(v == "ignore-all" || v == "ignore-in-object-files")),
+        "Choose whether objects, and shared libraries among the inputs, may use undefined names.",
+        |s, v| {
+            s.link.symbols.allow_undefined = Some(v == "ignore-all" || v == "ignore-in-object-files");
+            s.link.symbols.allow_shlib_undefined = Some(v == "ignore-all" || v == "ignore-in-shared-libs");
+        }),
+    flag("--allow-shlib-undefined", "Let shared libraries among the inputs use undefined names (default with -shared).",
+        |s| s.link.symbols.allow_shlib_undefined = Some(true)),
+    flag("--no-allow-shlib-undefined", "Fail if such a library uses an undefined name and all its dependencies are inputs too.",
+        |s| s.link.symbols.allow_shlib_undefined = Some(false)),
     flag("--warn-unresolved-symbols", "Make an undefined name a warning.",
         |s| s.link.symbols.warn_unresolved = true),
     flag("--error-unresolved-symbols", "Make an undefined name an error (default).",
@@ -71,8 +78,6 @@ pub(super) const ROWS: &[Row] = &[
     flag("--discard-none", "Keep every local symbol.",
         |s| s.link.discard = Discard::Nothing),
 
-    accepted("--allow-shlib-undefined, --no-allow-shlib-undefined",
-        "The names that shared libraries leave undefined are for the loader to check."),
     accepted("+--gnu-unique, --strip-discarded", "Sluice treats symbols this way in any case."),
     accepted("--disable-multiple-abs-defs", "This matters only with --just-symbols."),
 
