@@ -1,7 +1,6 @@
 # With debug data, an undefined symbol is reported with the file and line of its use.
 # @for compiler: gcc clang
 # @for flag: -gdwarf-4 -gdwarf-5 -gz
-# @differs on bfd with clang -gdwarf-5: it cannot read clang's forms
 mkdir source
 compile source/main.c -g "$flag" -ffunction-sections <<'END'
 int missing(void);

@@ -1,5 +1,6 @@
 # An archive gives up only the IR members that are wanted: the others' constructors do not run.
 # @for compiler: gcc clang
+# @differs on lld: it cannot read GCC's IR, and takes the member of the earlier archive
 # @for flags: rcs rcsT rcS
 # @differs on bfd gold with rcS: they ask for ranlib
 compile main.c -flto <<< 'int first(void); int main(void) { printf("%d\n", first()); }'

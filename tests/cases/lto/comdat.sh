@@ -1,5 +1,6 @@
 # The copy of a COMDAT group that won before the compiler ran is the one that is linked after it.
 # @for compiler: gcc clang
+# @differs on lld with gcc: it cannot read GCC's IR
 unit() {
     compile "$1.cc" "${@:2}" <<END
 __attribute__((noinline)) inline const char *who() { return "$1"; }

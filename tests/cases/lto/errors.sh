@@ -1,5 +1,6 @@
 # Errors in and around IR fail the link, and leave no temporary files.
 # @for compiler: gcc clang
+# @differs on lld with gcc: it cannot read GCC's IR
 mkdir scratch
 export TMPDIR=$PWD/scratch
 compile main.c -flto <<< 'int value(void); int main(void) { return value(); }'

@@ -1,5 +1,6 @@
 # The compiler keeps what the output exports, and may drop what it does not.
 # @for compiler: gcc clang
+# @differs on lld with gcc: it cannot read GCC's IR
 compile api.c -O2 -flto -fPIC <<< 'int private(void) { return 1; } int public(void) { return private(); }'
 echo 'V1 { global: public; local: *; };' > versions.map
 cc -shared -O2 -flto api.o -Wl,--version-script=versions.map -o libapi.so

@@ -1,5 +1,6 @@
 # A name that a native object also defines, weakly or as a common symbol, stays one symbol for both.
 # @for compiler: gcc clang
+# @differs on lld with gcc: it cannot read GCC's IR
 compile ir.c -O2 -flto -fcommon <<'END'
 int strong = 1, tentative, initialised = 3, sized[1];
 int weak(void);

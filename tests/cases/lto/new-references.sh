@@ -1,6 +1,7 @@
 # Libraries are searched again for calls that only code generation adds. One that IR needed stays needed,
 # even if the use is optimised away.
 # @for compiler: gcc clang
+# @differs on lld with gcc: it cannot read GCC's IR
 library libidle.so <<< 'void idle(void) {}'
 compile main.c -O2 -flto <<'END'
 void idle(void);
@@ -11,4 +12,4 @@ END
 link -O2 -flto main.o -Wl,--as-needed libidle.so
 prints 42 run
 has __udivti3 symbols
-has idle needed
+on sluice,bfd,gold has idle needed

@@ -1,4 +1,5 @@
 # Versions that IR gives its symbols survive.
+# @differs on lld: it cannot read GCC's IR
 compile api.c -O2 -flto -fPIC <<'END'
 __attribute__((symver("value@V1"))) int old(void) { return 1; }
 __attribute__((symver("value@@V2"))) int new(void) { return 2; }
