@@ -1,0 +1,4 @@
+# Each version that a library defines is also an absolute symbol. Debian's symbols files list those.
+echo 'V1 { value; };' > versions
+library libvalue.so -Wl,--version-script=versions <<< 'int value;'
+has ' A V1' nm -D libvalue.so
