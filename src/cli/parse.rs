@@ -235,6 +235,10 @@ impl State {
             }
         }
 
+        link.search.loader_folders = std::env::var_os("LD_LIBRARY_PATH");
+        if link.dynamic.run_paths.is_empty() {
+            link.dynamic.run_paths.extend(std::env::var_os("LD_RUN_PATH").filter(|path| !path.is_empty()));
+        }
         link.report.fatal_warnings &= !self.driver.no_warnings;
         let output = link.output.as_deref().unwrap_or(Path::new("a.out"));
         self.driver.print_dag_path = self.driver.dump_dag.as_deref() == Some(Path::new(""));

@@ -100,6 +100,10 @@ pub struct SearchOptions {
     /// `-L` folders as written; a leading `=` or `$SYSROOT` stands for the sysroot.
     pub folders: Vec<PathBuf>,
     pub sysroot: Option<PathBuf>,
+    /// `-rpath-link` values: the first places to look for the libraries that libraries depend on.
+    pub dependency_folders: Vec<OsString>,
+    /// `LD_LIBRARY_PATH`: where to look for them after the run path.
+    pub loader_folders: Option<OsString>,
     /// `-nostdlib`: search only the folders named on the command line.
     pub no_default_folders: bool,
 }

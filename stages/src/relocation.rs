@@ -29,7 +29,7 @@ pub enum Action {
     ComputeWith(Needs),
     /// A pointer to which the loader adds the load address.
     AddLoadAddress,
-    /// A pointer that the loader fills in by name.
+    /// The loader looks the name up, and applies the relocation itself.
     LookUp,
     /// The instruction is rewritten to use the symbol's address instead of its slot.
     BypassGot,
@@ -66,6 +66,7 @@ pub enum Refusal {
     ForeignThreadLocal,
     Discarded,
     UnknownSequence,
+    Unscanned,
     TextRelocation,
     NotLoaded,
 }
@@ -93,6 +94,9 @@ impl Rules {
         let is_preemptible = traits.contains(Traits::PREEMPTIBLE);
         let can_bypass_got = || self.may_relax && T::can_bypass_got(code(), relocation);
         match formula {
+            Formula::Size if is_preemptible && (self.is_shared || traits.contains(Traits::UNDEFINED)) => {
+                Action::LookUp
+            }
             Formula::None | Formula::Got | Formula::Size => Action::Compute,
             Formula::TlsGeneral
             | Formula::TlsLocal
@@ -105,6 +109,11 @@ impl Rules {
 
             Formula::Call | Formula::CallFromGot if is_preemptible => Action::ComputeWith(Needs::PLT),
             Formula::Absolute if is_preemptible => self.point_to_preemptible(field, traits, is_writable),
+            Formula::Relative
+                if is_preemptible && self.is_shared && is_writable && field == Field::Signed32 =>
+            {
+                Action::LookUp
+            }
             Formula::Relative | Formula::FromGot if is_preemptible => self.bring_into_executable(traits),
 
             Formula::Absolute if !self.is_position_independent || traits.contains(Traits::ABSOLUTE) => {
@@ -113,9 +122,12 @@ impl Rules {
             Formula::Absolute if field == Field::Word => Action::AddLoadAddress,
             Formula::Absolute => Action::Refuse(Refusal::NotPositionIndependent),
             Formula::Relative | Formula::FromGot | Formula::Call | Formula::CallFromGot => {
-                // A use of an undefined weak symbol is guarded, so it does not matter what it comes to.
+                // A use of an undefined weak symbol is guarded, so it does not matter what it comes to. Nor
+                // does a call of a function that `--defsym` has stubbed out with a number.
+                let is_stub = formula == Formula::Call && traits.contains(Traits::PROVIDED);
                 if self.is_position_independent
                     && traits & (Traits::ABSOLUTE | Traits::UNDEFINED) == Traits::ABSOLUTE
+                    && !is_stub
                 {
                     Action::Refuse(Refusal::AbsoluteTarget)
                 } else {
@@ -145,7 +157,7 @@ impl Rules {
     /// Code that was not compiled for a shared library takes every address to be a link-time constant. An
     /// executable can make that true: a variable moves into it, and a PLT entry stands for a function.
     fn bring_into_executable(self, traits: Traits) -> Action {
-        if self.is_shared {
+        if self.is_shared || (self.is_position_independent && traits.contains(Traits::UNDEFINED)) {
             Action::Refuse(Refusal::NotPositionIndependent)
         } else if traits.contains(Traits::UNDEFINED) {
             Action::Compute
@@ -257,6 +269,7 @@ impl Refusal {
             Self::ThreadLocal => "is not a TLS relocation, but the symbol is thread-local",
             Self::ForeignThreadLocal => "cannot reach a shared library's TLS variable; recompile with -fPIC",
             Self::NotLoaded => "cannot be used in a section that is not loaded",
+            Self::Unscanned => "needs a GOT or PLT entry, which it cannot have there",
             Self::Discarded => "refers to a discarded section",
             Self::UnknownSequence => "is not in a TLS code sequence of the ABI, so it cannot be rewritten",
             Self::TextRelocation => {

@@ -18,7 +18,7 @@ use crate::elf::{self, Malformed, Parsed, Rela, RelocationInfo, Table};
 use crate::ids::{ObjectId, SectionId};
 use crate::resolve::Resolved;
 use crate::storage::Arena;
-use crate::target::{Target, with_target};
+use crate::target::{Formula, Target, with_target};
 
 const BYTES_PER_CHUNK: usize = 128 << 10;
 /// Where an FDE keeps the address of its function, after its length and its CIE's offset.
@@ -174,14 +174,17 @@ impl Scratch {
         let Home::Section(section) = view.object.file.home(first.symbol(), &symbol)? else { return Ok(()) };
 
         // An FDE that covers no bytes can share its address with a real one, and hide it from the search.
-        let width = T::howto(first.kind()).map_or(0, |howto| howto.field.size());
+        let howto = T::howto(first.kind())
+            .filter(|howto| matches!(howto.formula, Formula::Absolute | Formula::Relative));
+        let width =
+            howto.ok_or(Malformed("an FDE in .eh_frame does not give its function's address"))?.field.size();
         let length_field = u64::from(FUNCTION_FIELD) + width;
         let is_relocated = relocations
             .get(1)
             .is_some_and(|next| next.get().r_offset == u64::from(record.offset) + length_field);
         if !is_relocated
             && elf::slice(bytes, length_field, width)
-                .is_some_and(|length| width > 0 && length.iter().all(|&byte| byte == 0))
+                .is_some_and(|length| length.iter().all(|&byte| byte == 0))
         {
             return Ok(());
         }

@@ -15,6 +15,8 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.link.dynamic.soname = Some(v.into())),
     value("-rpath=DIR", "Have the loader look for libraries in DIR.",
         |s, v| s.link.dynamic.run_paths.push(v.into())),
+    value("-rpath-link=DIR", "Look in DIR first for the libraries that shared libraries depend on.",
+        |s, v| s.link.search.dependency_folders.push(v.into())),
     checked("-R=DIR", "Like -rpath. DIR must not be a file.",
         |s, v| run_path_or_symbols_file(v).map(|path| s.link.dynamic.run_paths.push(path))),
     flag("--enable-new-dtags", "Record the run path as DT_RUNPATH (default).",
@@ -38,7 +40,6 @@ pub(super) const ROWS: &[Row] = &[
     value("+--pack-dyn-relocs=relr|none", "Turn -z pack-relative-relocs on or off.",
         |s, v| s.link.dynamic.pack_relative_relocations = v == "relr"),
 
-    accepted("-rpath-link=DIR", "Sluice does not open the dependencies of shared libraries."),
     accepted("+--no-apply-dynamic-relocs, +--no-use-android-relr-tags", "Sluice writes dynamic relocations this way in any case."),
     accepted("--spare-dynamic-tags, +--hash-bucket-empty-fraction=NUMBER", "Unused room in a table does not affect the loader."),
 

@@ -11,7 +11,7 @@ use crate::elf::object::Home;
 use crate::elf::{self, Parsed};
 use crate::ids::{NameId, ObjectId, SymbolId};
 use crate::load::Use;
-use crate::resolve::{Object, Resolved};
+use crate::resolve::{Displacer, Object, Resolved};
 
 #[derive(Clone, Copy)]
 pub struct Bids<'a> {
@@ -66,6 +66,15 @@ pub fn collect<'a>(
         }
         Ok(commons)
     });
+    for (&name, displacer) in
+        resolved.displaced_commons.iter().filter(|(name, _)| bids.winner(**name).class() == Class::Common)
+    {
+        let Bid(bid) = match *displacer {
+            Displacer::Library(_) => Bid::new(Class::Reference, bids.winner(name).symbol()),
+            Displacer::Weak(symbol) => Bid::new(Class::Weak, symbol),
+        };
+        bids.best[name.index()].store(bid, Relaxed);
+    }
     Ok((bids, all(commons)?.concat()))
 }
 
@@ -93,7 +102,7 @@ impl Bids<'_> {
             let (class, mut remark) = match mention.usage() {
                 Use::Definition if survives()? => (Class::Strong, Remark::empty()),
                 Use::WeakDefinition if survives()? => (Class::Weak, Remark::empty()),
-                Use::WeakReference => (reference, Remark::empty()),
+                Use::WeakReference | Use::WeakDefinition => (reference, Remark::empty()),
                 Use::Common => {
                     commons.push((name, id));
                     (Class::Common, Remark::STRONG_REFERENCE)
@@ -142,7 +151,7 @@ impl Bid {
     const POSITION: u64 = (1 << Self::CLASS_SHIFT) - 1;
 
     #[inline]
-    fn new(class: Class, symbol: SymbolId) -> Self {
+    pub fn new(class: Class, symbol: SymbolId) -> Self {
         let position = (u64::from(symbol.object.0) << 32) | u64::from(symbol.index);
         Self(((class as u64) << Self::CLASS_SHIFT) | (!position & Self::POSITION))
     }

@@ -37,9 +37,6 @@ impl Commons {
             if let Some(import) = resolved.import(name)
                 && !bids.remarks(name).intersects(Remark::HIDDEN | Remark::PROTECTED)
             {
-                if resolved.library(import).beats_common(import.index) {
-                    continue;
-                }
                 // The library will use our variable in place of its own.
                 let theirs = resolved.imported_symbol(import);
                 if elf::st_type(theirs.st_info) == elf::STT_OBJECT
@@ -66,14 +63,13 @@ impl Commons {
         Ok(commons)
     }
 
-    /// `None` if a library's definition took the place of the common symbol.
-    pub fn binding(&self, name: NameId, nodes: Nodes) -> Option<Binding> {
-        let &number = self.numbers.get(&name)?;
+    pub fn binding(&self, name: NameId, nodes: Nodes) -> Binding {
+        let number = self.numbers[&name];
         let kind = match self.list[number].destination {
             Standard::ThreadBss => Traits::THREAD_LOCAL,
             Standard::LargeBss => Traits::FAR,
             _ => Traits::empty(),
         };
-        Some(Binding { node: nodes.first_common + number as u32, traits: kind | Traits::COMMON })
+        Binding { node: nodes.first_common + number as u32, traits: kind | Traits::COMMON }
     }
 }

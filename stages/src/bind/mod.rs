@@ -186,8 +186,10 @@ pub fn bind<'a>(
         all(spans.iter().map(|span| binder.settle(span, globals)))?;
         Ok(&*link.arena().copy(globals))
     });
+    let for_libraries = binder.bind_unowned().map_err(|cause| resolved.objects[0].file.malformed(cause))?;
     symbols.uses_gnu_extensions = binder.uses_gnu_extensions.into_inner();
     symbols.globals = all(globals)?;
+    symbols.globals.push(link.arena().copy(&for_libraries));
     symbols.commons = commons.list;
     scopes.check_named_symbols(link, resolved, &symbols)?;
     symbols.versions = scopes.versions;
@@ -227,6 +229,21 @@ impl Binder<'_, '_> {
         errors.into_result()
     }
 
+    /// A name that the linker defines for a library alone has no owner. The null symbol stands in.
+    fn bind_unowned(&self) -> elf::Parsed<Vec<Global>> {
+        let provided = self.symbols.provided.keys().copied();
+        let mut names: Vec<NameId> =
+            provided.filter(|&name| self.bids.winner(name).class() == Class::Absent).collect();
+        names.sort_unstable_by_key(|&name| self.resolved.name(name));
+        let bid = Bid::new(Class::Request, SymbolId { object: ObjectId(0), index: 0 });
+        let globals = names.into_iter().map(|name| self.bind_one(&self.resolved.objects[0], name, bid));
+        globals
+            .inspect(|global| {
+                global.iter().for_each(|global| self.symbols.set_binding(global.name, global.binding))
+            })
+            .collect()
+    }
+
     #[inline]
     fn bind_one(&self, object: &Object, name: NameId, winner: Bid) -> elf::Parsed<Global> {
         let (owner, remarks) = (winner.symbol(), self.bids.remarks(name));
@@ -238,7 +255,7 @@ impl Binder<'_, '_> {
             Class::Strong | Class::Weak => {
                 Binding::of_definition(object, self.sections, owner.index, &symbol)?
             }
-            Class::Common if let Some(binding) = self.commons.binding(name, self.symbols.nodes) => binding,
+            Class::Common => self.commons.binding(name, self.symbols.nodes),
             _ => {
                 let mut traits = match import() {
                     Some(import) => self.import_traits(import),
@@ -326,19 +343,24 @@ impl Binder<'_, '_> {
 /// Names that must be defined although no relocation uses them.
 fn check_required(link: &Link, resolved: &Resolved, symbols: &Symbols, remarks: &Remarks) -> Result<()> {
     let mut errors = Errors::default();
+    let undefined = |name: &[u8]| match resolved.find(name) {
+        Some(name) => resolved.undefined_symbol(link, name),
+        None => Problem::UndefinedSymbol(link.display(name)),
+    };
     for name in &link.options.symbols.require_defined {
-        let id = resolved.find(name).expect("the command line's object mentions it");
-        if symbols.binding(id).traits.contains(Traits::UNDEFINED) {
+        let key = &name[..memchr::memmem::find(name, b"@@").unwrap_or(name.len())];
+        if resolved.find(key).is_none_or(|key| symbols.binding(key).traits.contains(Traits::UNDEFINED)) {
             let origin = resolved.object(ObjectId(0)).file.origin;
-            errors.0.push(
-                resolved.undefined_symbol(link, id).at(origin).with_note("required by --require-defined"),
-            );
+            errors.0.push(undefined(key).at(origin).with_note("required by --require-defined"));
         }
     }
-    for &(library, name) in
-        resolved.unmet_library_needs.iter().filter(|(_, name)| !symbols.provided.contains_key(name))
-    {
-        let diagnostic = resolved.undefined_symbol(link, name).at(resolved.libraries[library.index()].path);
+    for &(library, name) in &resolved.run_time.wants {
+        let ours = symbols.defined(resolved, name).map(|name| symbols.binding(name).traits);
+        if ours.is_some_and(|traits| traits.contains(Traits::EXPORTED)) {
+            continue;
+        }
+        let mut diagnostic = undefined(name).at(resolved.libraries[library.index()].path);
+        diagnostic.notes.extend(ours.map(|_| "the output defines it, but hidden or local".into()));
         if link.options.symbols.warn_unresolved {
             remarks.send(diagnostic.with_severity(Severity::Warning));
         } else {

@@ -109,7 +109,12 @@ impl Finder<'_, '_> {
     }
 
     fn is_wanted(&self, name: NameId) -> bool {
-        matches!(self.bids.winner(name).class(), Class::Request | Class::Reference)
+        match self.bids.winner(name).class() {
+            Class::Absent => {
+                self.resolved.is_known_to_libraries(name) && self.resolved.import(name).is_none()
+            }
+            class => class <= Class::Reference,
+        }
     }
 
     fn define(&mut self, name: NameId, value: Provided, mut binding: Binding, remark: Remark) {

@@ -141,6 +141,7 @@ impl<'a> Scopes<'a> {
         let is_wanted = is_shared
             || self.options.symbols.export_all
             || resolved.is_known_to_libraries(name)
+            || version & VERSYM_HIDDEN != 0
             || is_listed();
         if is_wanted && resolved.is_dynamic && !traits.contains(Traits::DISCARDED) {
             *traits |= Traits::EXPORTED;

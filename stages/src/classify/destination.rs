@@ -89,7 +89,7 @@ standard_sections! {
     GotPlt ".got.plt" SHT_PROGBITS DATA,
     RelocatedBss ".bss.rel.ro" SHT_NOBITS DATA,
     RelroPadding ".padding.relro" SHT_NOBITS DATA,
-    Data ".data" SHT_PROGBITS 0,
+    Data ".data" SHT_PROGBITS DATA,
     Bss ".bss" SHT_NOBITS DATA,
     LargeBss ".lbss" SHT_NOBITS DATA | SHF_X86_64_LARGE,
     LargeReadOnly ".lrodata" SHT_PROGBITS 0,

@@ -81,6 +81,8 @@ bitflags::bitflags! {
         const HAS_COMPANIONS = 1 << 5;
         /// A `.ctors` or `.dtors` list that joins an array which runs in the other direction.
         const REVERSED = 1 << 6;
+        /// Kept for its own sake, and with it whatever it refers to.
+        const ROOT = 1 << 8;
         /// Its real contents are in [`Sections::expanded`].
         const COMPRESSED = 1 << 7;
     }
@@ -116,6 +118,17 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
         if !signatures.insert(name.map_err(|cause| object.file.malformed(cause))?) {
             section.role = Role::Discarded;
         }
+    }
+
+    // One writable input makes its whole output section writable.
+    let custom = findings.custom.iter().map(|id| table[id.index()]);
+    let writable: Set<_> = custom
+        .filter(|section| section.flags.contains(Flags::WRITABLE))
+        .map(|section| section.destination)
+        .collect();
+    for id in &findings.custom {
+        let section = &mut table[id.index()];
+        section.flags.set(Flags::WRITABLE, writable.contains(&section.destination));
     }
 
     let mut companions = survey.rings;

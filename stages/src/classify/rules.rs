@@ -34,6 +34,8 @@ pub struct Findings {
     /// The object of each `.gnu.warning` section.
     pub warning: Vec<ObjectId>,
     pub(super) compressed: Vec<SectionId>,
+    /// Loaded sections of other than standard names.
+    pub(super) custom: Vec<SectionId>,
     pub(super) link_once: Vec<SectionId>,
     /// `SHF_LINK_ORDER` sections, each after the section that it describes.
     pub(super) dependents: Vec<(SectionId, SectionId)>,
@@ -73,6 +75,7 @@ impl Findings {
             wanting_executable_stack,
             warning,
             compressed,
+            custom,
             link_once,
             dependents
         )
@@ -149,6 +152,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 is_root |= matches!(header.sh_type, SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY)
                     || (header.sh_type == SHT_NOTE && flags & (SHF_GROUP | SHF_LINK_ORDER) == 0)
                     || name == b".jcr";
+                self.findings.custom.extend((flags & SHF_ALLOC != 0).then_some(id));
                 self.custom_destination(name, id)
             }
         };
@@ -185,6 +189,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
             }
         }
         if is_root && self.options.gc_sections {
+            section.flags |= Flags::ROOT;
             self.findings.roots.push(id);
         }
 
@@ -297,7 +302,9 @@ fn mergeable(id: SectionId, header: &SectionHeader, section: &Section) -> Option
     };
     let is_data = header.sh_type == SHT_PROGBITS
         && header.sh_flags & u64::from(SHF_EXECINSTR | SHF_TLS | SHF_X86_64_LARGE) == 0;
-    (is_data && section.relocations == 0 && size > 0 && size.is_multiple_of(unit.into()))
+    // Constants that are aligned more strictly than their size are meant to be read several at a time.
+    let is_separable = kind.is_strings || unit.trailing_zeros() >= kind.alignment_log2.into();
+    (is_data && is_separable && section.relocations == 0 && size > 0 && size.is_multiple_of(unit.into()))
         .then_some(Mergeable { section: id, size, kind })
 }
 

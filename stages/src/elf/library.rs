@@ -8,6 +8,7 @@ pub struct LibraryFile<'a> {
     pub soname: Option<&'a [u8]>,
     /// The libraries that this one depends on.
     pub needed: Vec<&'a [u8]>,
+    pub run_path: Option<&'a [u8]>,
     pub symbols: Table<'a, Sym>,
     names: &'a [u8],
     versions: Table<'a, u16>,
@@ -55,6 +56,7 @@ impl<'a> LibraryFile<'a> {
                 DT_NULL => break,
                 DT_SONAME => self.soname = Some(string_at(strings, entry.d_val as u32)?),
                 DT_NEEDED => self.needed.push(string_at(strings, entry.d_val as u32)?),
+                DT_RUNPATH | DT_RPATH => self.run_path = Some(string_at(strings, entry.d_val as u32)?),
                 DT_FLAGS_1 if entry.d_val & DF_1_PIE != 0 => {
                     return Err(Malformed("this is an executable, not a shared library"));
                 }
@@ -113,6 +115,15 @@ impl<'a> LibraryFile<'a> {
             let symbol = self.symbol(index);
             u32::from(symbol.st_shndx) == SHN_UNDEF && st_bind(symbol.st_info) != STB_LOCAL
         })
+    }
+
+    /// The names that it cannot do without, and will take from any module. A reference that names a version is
+    /// for the library that defined it, and a weak one asks for nothing.
+    pub fn wants(&self) -> impl Iterator<Item = Parsed<&'a [u8]>> {
+        let is_wanted = |&index: &u32| {
+            self.version(index) <= VER_NDX_GLOBAL && st_bind(self.symbol(index).st_info) != STB_WEAK
+        };
+        self.references().filter(is_wanted).map(|index| self.name(index))
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = u32> {

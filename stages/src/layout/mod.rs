@@ -72,7 +72,7 @@ pub struct Output<'a> {
     pub size: u64,
     pub address: u64,
     pub offset: u64,
-    /// False if it exists only to give a linker-defined symbol its address.
+    /// False if it is empty, and exists only to give symbols an address.
     pub has_header: bool,
     /// The index of its header, or else of a neighbour's.
     pub header_index: u32,
@@ -126,9 +126,7 @@ pub fn lay_out<'a>(
     builder.add_contents(cx.options, &contents)?;
     let Builder { mut outputs, anchors, .. } = builder;
 
-    outputs.sort_by_cached_key(|output| {
-        (order::Class::of(output, cx.options), contents.sections.rank(output.destination))
-    });
+    outputs.sort_by_cached_key(|output| order::key(output, &contents.sections, cx.options));
     let mut by_destination = vec![None; contents.sections.destination_bound()];
     let mut header_count = 1;
     for (index, output) in (0..).zip(&mut outputs) {
@@ -234,6 +232,17 @@ impl<'r, 'a> Builder<'r, 'a> {
         contents.frames.contribute(options, &mut contributions);
         contents.symbol_table.contribute(&mut contributions);
         contributions.iter().try_for_each(|contribution| self.add(contribution))?;
+
+        // The loader can clear the rest of a page only if it may write to it.
+        for output in self.outputs.iter_mut().filter(|output| {
+            output.has_flag(elf::SHF_ALLOC) && !output.has_flag(elf::SHF_WRITE | elf::SHF_TLS)
+        }) {
+            if !output.is_in_file() {
+                output.attributes.kind = elf::SHT_PROGBITS;
+            }
+        }
+
+        order::drop_stray_headers(&mut self.outputs, self.sections, options);
 
         // These are sized later.
         if contents.dynamic.has_packed_relocations {

@@ -1,9 +1,28 @@
 //! The order of the output sections: by what the loader has to do with them, so that few segments suffice.
 
 use super::Output;
-use crate::classify::Standard;
+use crate::classify::{Sections, Standard};
 use crate::elf::*;
 use crate::options::Options;
+
+pub fn key(output: &Output, sections: &Sections, options: &Options) -> (Class, u64) {
+    (Class::of(output, options), sections.rank(output.destination))
+}
+
+/// An empty section is not worth a segment. Unless it follows a section of its own class, it loses its header
+/// and only gives its symbols an address.
+pub fn drop_stray_headers(outputs: &mut [Output], sections: &Sections, options: &Options) {
+    let mut ordered: Vec<_> =
+        outputs.iter_mut().map(|output| (key(output, sections, options), output)).collect();
+    ordered.sort_unstable_by_key(|(key, _)| *key);
+    let mut started = None;
+    for ((class, _), output) in ordered {
+        if output.size > 0 || output.has_flag(SHF_TLS) {
+            started = Some(class);
+        }
+        output.has_header &= started == Some(class) || class == Class::NotLoaded;
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {

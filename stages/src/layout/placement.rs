@@ -85,10 +85,9 @@ impl<'a> Placements<'a> {
                 table[section.index()].store(MERGED | (set << 32) | u64::from(number), Relaxed);
             }
         }
-        // The one symbol in `.eh_frame` that matters is crtbegin's, from which a static program registers
-        // every record that follows.
-        for (section, _) in &contents.sections.findings.unwind {
-            table[section.index()].store(frames.0, Relaxed);
+        // A label in `.eh_frame` marks where its object's records begin: crtbegin registers all from its own on.
+        for (section, offset) in contents.frames.table_offsets() {
+            table[section.index()].store(frames.plus(offset).0, Relaxed);
         }
         for (discarded, kept) in &contents.sections.twins {
             table[discarded.index()].store(table[kept.index()].load(Relaxed), Relaxed);

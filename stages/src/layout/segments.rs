@@ -59,20 +59,36 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     let relro_page = options.layout.common_page_size.unwrap_or(page).min(page);
     let mut cursor = Position { address: base_address.wrapping_add(headers_size), offset: headers_size };
     loads[0].header.p_align = loads[0].header.p_align.min(1 << base_address.trailing_zeros().min(63));
-    let mut after_code = false;
+    let (mut after_code, mut shadow_end) = (false, 0);
     for (index, load) in loads.iter_mut().enumerate() {
         let is_code = load.header.p_flags & PF_X != 0;
-        let mut start = Position { address: base_address, offset: 0 };
-        if index > 0 {
-            let separate = if options.layout.separate_code && (is_code || after_code) { page } else { 1 };
-            cursor.offset = align_up(cursor.offset, outputs[load.outputs.start].alignment.max(separate));
-            let fresh_page = align_up(cursor.address, page);
-            cursor.address =
-                fresh_page.wrapping_add(cursor.offset.wrapping_sub(fresh_page) % load.header.p_align);
-            start = cursor;
+        let separate = if options.layout.separate_code && (is_code || after_code) { page } else { 1 };
+        let (before, members) = (cursor, &mut outputs[load.outputs.clone()]);
+        // A segment's zeroed tail has no bytes in the file, but tools that match sections to segments by offset
+        // act as if it had. If the next segment's own tail would lie across that shadow's end, or is all that it has, it starts there.
+        for earliest in [before.offset, shadow_end] {
+            let mut start = Position { address: base_address, offset: 0 };
+            if index > 0 {
+                let (offset, fresh_page) =
+                    (align_up(earliest, members[0].alignment.max(separate)), align_up(before.address, page));
+                start = Position {
+                    address: fresh_page.wrapping_add(offset.wrapping_sub(fresh_page) % load.header.p_align),
+                    offset,
+                };
+                cursor = start;
+            }
+            cursor.place(members, start, relro_page);
+            load.cover(start, cursor.offset, cursor.address);
+            let lies_across = |output: &Output| {
+                !output.is_in_file() && output.offset < shadow_end && shadow_end < output.offset + output.size
+            };
+            if shadow_end > before.offset + page
+                || (load.header.p_filesz > 0 && !members.iter().any(lies_across))
+            {
+                break;
+            }
         }
-        cursor.place(&mut outputs[load.outputs.clone()], start, relro_page);
-        load.cover(start, cursor.offset, cursor.address);
+        shadow_end = load.header.p_offset.wrapping_add(load.header.p_memsz);
         if cursor.address < base_address || cursor.offset >= MAX_SIZE {
             return Err(Problem::Limit("the output does not fit in the address space".into()).into());
         }
@@ -128,7 +144,7 @@ impl Position {
             if is_thread_bss {
                 // Only a template for each thread: it takes no room in the image.
                 thread_bss_end = end;
-            } else {
+            } else if output.has_header {
                 self.address = end;
                 if output.is_in_file() && output.size > 0 {
                     self.offset = offset + output.size;
@@ -182,7 +198,11 @@ fn plan_others(options: &Options, contents: &Contents, outputs: &[Output]) -> Ve
     let mut segments: Vec<Segment> = Vec::new();
     segments.extend(only(PT_INTERP, PF_R, Standard::Interpreter));
     segments.extend(only(PT_DYNAMIC, PF_R | PF_W, Standard::Dynamic));
-    for (index, note) in outputs.iter().enumerate().filter(|(_, output)| output.attributes.kind == SHT_NOTE) {
+    for (index, note) in outputs
+        .iter()
+        .enumerate()
+        .filter(|(_, output)| output.attributes.kind == SHT_NOTE && output.has_header)
+    {
         match segments.last_mut() {
             Some(Segment { header, outputs })
                 if header.p_type == PT_NOTE && header.p_align == note.alignment && outputs.end == index =>

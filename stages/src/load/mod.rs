@@ -143,14 +143,8 @@ fn read_symbols<'a>(
     Ok(objects)
 }
 
-/// A reference that names a version is for the library that defined it, and a weak one asks for nothing, so
-/// only the others can pull in an archive member.
 fn wants_of<'a>(library: &Library<'a>, names: &Interner<'a>) -> Result<Vec<NameId>> {
-    let file = &library.file;
-    file.references()
-        .filter(|&index| file.version(index) <= elf::VER_NDX_GLOBAL)
-        .filter(|&index| elf::st_bind(file.symbol(index).st_info) != elf::STB_WEAK)
-        .map(|index| Ok(NameId(names.intern(file.name(index)?))))
+    (library.file.wants().map(|name| Ok(NameId(names.intern(name?)))))
         .collect::<elf::Parsed<_>>()
         .map_err(|cause| Origin { path: library.path, member: None }.malformed(cause))
 }

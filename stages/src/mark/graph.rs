@@ -53,7 +53,7 @@ impl<'a> IntoNeighbors for SectionGraph<'_, 'a> {
             others.extend(successors(&self.sections.companions, node, |&(first, second)| (first.0, second)));
         }
         // Debug information describes code, and is no reason to keep it.
-        if view.section.role == Role::Plain && view.section.flags.contains(Flags::LOADED) {
+        if view.section.role == Role::Plain && view.section.flags.intersects(Flags::LOADED | Flags::ROOT) {
             // The scan reports a table that cannot be read, and a symbol that does not exist.
             relocations = view.object.file.relocations(view.section.relocations).unwrap_or_default().iter();
             if self.unwind.has_handlers(view.id) {

@@ -32,10 +32,11 @@ pub struct Demands {
     pub(super) faults: Vec<(SectionId, Rela, Fault)>,
 }
 
-/// A pointer that the loader fills in by name.
+/// A relocation that the loader has to apply, because only it knows the definition.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct LookUp {
     pub name: NameId,
+    pub kind: u32,
     pub section: SectionId,
     pub offset: u64,
     pub addend: i64,
@@ -195,6 +196,7 @@ impl<'a> Scanner<'_, 'a> {
                         demands.look_ups.resize_with(1, Vec::new);
                         demands.look_ups[0].push(LookUp {
                             name,
+                            kind: entry.kind(),
                             section: view.id,
                             offset,
                             addend: entry.r_addend,

@@ -4,6 +4,7 @@
 //! then lays out and later writes the pieces that it owns, so the output is in order of first appearance.
 
 mod pieces;
+mod plan;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,21 +12,20 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use pieces::Word;
+use plan::{Plan, in_parcels};
 
 use crate::batches::cut;
 use crate::classify::{MergeKind, Mergeable, Sections};
 use crate::context::Cx;
 use crate::diagnostic::{Problem, Result, all, text};
 use crate::elf::Cursor;
-use crate::ids::{Map, SectionId};
+use crate::ids::SectionId;
 use crate::mark::Live;
 use crate::resolve::Resolved;
 use crate::storage::{Interner, prefetch_at, prefetch_element};
 
 /// A section is cut into segments of this size, so that a huge one is shared among the workers.
 const SEGMENT_SIZE: usize = 128 << 10;
-/// What a segment costs beyond its size, in bytes.
-const SEGMENT_OVERHEAD: usize = 256;
 
 pub struct Merged<'a> {
     pub pools: Vec<Pool<'a>>,
@@ -109,8 +109,8 @@ fn merge<'r, 'a>(
         Ok(total)
     }))?;
 
-    let pools: Vec<Pool> = (kinds.iter().enumerate().zip(groups.chunk_by(|a, b| a.0 == b.0)))
-        .scan(0, |next, ((_, &kind), group)| {
+    let pools: Vec<Pool> = (kinds.iter().zip(groups.chunk_by(|a, b| a.0 == b.0)))
+        .scan(0, |next, (&kind, group)| {
             let batches = *next..*next + group.len();
             *next = batches.end;
             let count: usize = counts[batches.clone()].iter().sum();
@@ -156,7 +156,7 @@ fn lay_out<'a>(
     candidates: Vec<&'a mut [u32]>,
 ) -> Vec<Batch<'a>> {
     let work = (0..).zip(candidates).map(|(rank, ids)| (ids.len(), (rank, ids)));
-    let batches = in_parcels(cx, "keep first copies", work, |(rank, ids): (u32, &'a mut [u32])| {
+    in_parcels(cx, "keep first copies", work, |(rank, ids): (u32, &'a mut [u32])| {
         let pool = groups[rank as usize].0;
         let (mut count, mut size) = (0, 0);
         for index in 0..ids.len() {
@@ -167,8 +167,7 @@ fn lay_out<'a>(
             }
         }
         Batch { pool, owned: &ids[..count], size }
-    });
-    batches
+    })
 }
 
 /// For each pool, the offset of each piece by id.
@@ -201,97 +200,6 @@ fn number_pieces<'a>(
         }
     });
     Ok(offsets)
-}
-
-/// A fan-out over items of known cost, in which cheap items share a chunk.
-fn in_parcels<I: Send, R: Send>(
-    cx: &Cx,
-    label: &str,
-    items: impl IntoIterator<Item = (usize, I)>,
-    work: impl Fn(I) -> R + Sync,
-) -> Vec<R> {
-    const PIECES_PER_CHUNK: usize = 6 << 10;
-    let (mut parcels, mut filled) = (Vec::<Vec<I>>::new(), PIECES_PER_CHUNK);
-    for (cost, item) in items {
-        if filled >= PIECES_PER_CHUNK {
-            parcels.push(Vec::new());
-            filled = 0;
-        }
-        filled += cost;
-        parcels.last_mut().expect("a parcel was just started").push(item);
-    }
-    cx.for_each(label, parcels, |parcel| parcel.into_iter().map(&work).collect::<Vec<_>>())
-        .into_iter()
-        .flatten()
-        .collect()
-}
-
-struct Plan<'a> {
-    kinds: Vec<MergeKind>,
-    /// By pool, and within a pool in input order.
-    segments: Vec<Segment<'a>>,
-    /// For each batch, its pool and its number of segments.
-    groups: Vec<(usize, usize)>,
-}
-
-impl<'a> Plan<'a> {
-    fn new<'r>(inputs: impl Iterator<Item = &'r Mergeable>) -> Self {
-        let mut by_pool: Vec<Vec<&Mergeable>> = Vec::new();
-        let mut numbers = Map::default();
-        for input in inputs {
-            let pool = *numbers.entry(input.kind).or_insert(by_pool.len());
-            by_pool.resize_with(by_pool.len().max(pool + 1), Vec::new);
-            by_pool[pool].push(input);
-        }
-        let mut plan = Self {
-            kinds: by_pool.iter().map(|inputs| inputs[0].kind).collect(),
-            segments: Vec::with_capacity(
-                by_pool.iter().flatten().map(|input| (input.size as usize).div_ceil(SEGMENT_SIZE)).sum(),
-            ),
-            groups: Vec::new(),
-        };
-        for (pool, inputs) in by_pool.into_iter().enumerate() {
-            let mut filled = SEGMENT_SIZE;
-            for &Mergeable { section, size, .. } in inputs {
-                for start in (0..size).step_by(SEGMENT_SIZE) {
-                    if filled >= SEGMENT_SIZE {
-                        plan.groups.push((pool, 0));
-                        filled = 0;
-                    }
-                    let segment = Segment {
-                        words: &[],
-                        pieces: &mut [],
-                        section,
-                        section_size: size,
-                        start,
-                        pool: pool as u32,
-                    };
-                    filled += segment.range().len() + SEGMENT_OVERHEAD;
-                    plan.segments.push(segment);
-                    plan.groups.last_mut().expect("a batch was just started").1 += 1;
-                }
-            }
-        }
-        plan
-    }
-
-    /// Calls `work` with the number and the segments of each batch.
-    fn fan_out<R: Send>(
-        cx: &Cx,
-        label: &str,
-        groups: &[(usize, usize)],
-        mut segments: &mut [Segment<'a>],
-        work: impl Fn(usize, &mut [Segment<'a>]) -> R + Sync,
-    ) -> Vec<R> {
-        let batches = groups.iter().enumerate().map(|(rank, &(_, count))| {
-            let batch = cut(&mut segments, count);
-            (
-                batch.iter().map(|segment| segment.range().len() + SEGMENT_OVERHEAD).sum::<usize>() / 16,
-                (rank, batch),
-            )
-        });
-        in_parcels(cx, label, batches, |(rank, batch)| work(rank, batch))
-    }
 }
 
 impl Segment<'_> {

@@ -1,6 +1,7 @@
 //! Open: finds and maps the input files, and expands the scripts among them into a flat list of steps.
 
 mod binary;
+mod dependencies;
 mod directives;
 mod identify;
 mod search;

@@ -10,7 +10,7 @@ use crate::elf::library::LibraryFile;
 use crate::elf::{self, Origin, Parsed};
 use crate::ids::NameId;
 use crate::load::{Loaded, Versioned};
-use crate::open::Inputs;
+use crate::open::Library;
 use crate::storage::Interner;
 
 const LOOKUPS_PER_CHUNK: usize = 4096;
@@ -35,28 +35,31 @@ impl Answers {
     }
 }
 
-pub fn ask_libraries<'a>(cx: &Cx<'_, 'a>, inputs: &Inputs<'a>, loaded: &Loaded<'a>) -> Result<Vec<Answers>> {
+pub fn ask_libraries<'a>(
+    cx: &Cx<'_, 'a>,
+    libraries: &[Library<'a>],
+    loaded: &Loaded<'a>,
+) -> Result<Vec<Answers>> {
     let names = &loaded.reader.names;
     let probe_cost = names.id_bound() / PROBES_PER_LOOKUP;
     let should_probe = |file: &LibraryFile| file.is_hashed() && probe_cost < file.symbols.len();
     // Hashing our names is only worth it if enough lookups are saved.
-    let saved = inputs.libraries.iter().filter(|library| should_probe(&library.file));
+    let saved = libraries.iter().filter(|library| should_probe(&library.file));
     let probing =
         saved.map(|library| library.file.symbols.len() - probe_cost).sum::<usize>() > names.id_bound() / 2;
     let hashes: Vec<u32> = match probing {
         true => (0..names.id_bound() as u32).map(|id| elf::gnu_hash(names.key(id))).collect(),
         false => Vec::new(),
     };
-    let versioned = if inputs.libraries.is_empty() { Vec::new() } else { loaded.versioned_references() };
+    let versioned = if libraries.is_empty() { Vec::new() } else { loaded.versioned_references() };
 
     let cost =
         |file: &LibraryFile| if probing && should_probe(file) { probe_cost } else { file.symbols.len() };
-    let batches =
-        Batches::whole(inputs.libraries.iter().map(|library| cost(&library.file) + 64), LOOKUPS_PER_CHUNK);
+    let batches = Batches::whole(libraries.iter().map(|library| cost(&library.file) + 64), LOOKUPS_PER_CHUNK);
     let answers = cx.for_each("ask libraries", batches.iter(), |spans| {
-        cx.describe(|| inputs.libraries[spans[0].list].path.display().to_string());
+        cx.describe(|| libraries[spans[0].list].path.display().to_string());
         all(spans.iter().map(|span| {
-            let library = &inputs.libraries[span.list];
+            let library = &libraries[span.list];
             let hashes = (probing && should_probe(&library.file)).then_some(&hashes[..]);
             ask(&library.file, names, hashes, &versioned)
                 .map_err(|cause| Origin { path: library.path, member: None }.malformed(cause))

@@ -2,9 +2,12 @@
 
 mod ask;
 mod replay;
+mod run_time;
+mod seen;
 
 use ask::{Answers, ask_libraries};
 use replay::Replay;
+use run_time::RunTime;
 
 use crate::batches::Batches;
 use crate::context::{Cx, Link};
@@ -34,16 +37,15 @@ pub struct Resolved<'a> {
     pub local_batches: Batches,
     /// By `LibraryId`, needed or not.
     pub libraries: Vec<Library<'a>>,
-    /// The libraries that the output depends on, in order.
+    /// The libraries that the output depends on, in command-line order.
     pub needed: Vec<LibraryId>,
     /// Whether the output has a dynamic section.
     pub is_dynamic: bool,
     /// By name: the first definition in a needed library.
     imports: &'a [Import],
-    /// By name: whether a library that will be loaded defines or uses it.
-    known_to_libraries: &'a [bool],
-    /// References by libraries that no input satisfies.
-    pub unmet_library_needs: Vec<(LibraryId, NameId)>,
+    pub run_time: RunTime<'a>,
+    /// Common symbols that have lost their name to something other than an object's strong definition.
+    pub displaced_commons: Map<NameId, Displacer>,
     /// Undefined names that an input earlier on the command line defines.
     defined_too_early: Set<NameId>,
 }
@@ -75,9 +77,16 @@ pub struct Import {
     pub index: u32,
 }
 
-pub fn resolve<'a>(cx: &Cx<'_, 'a>, inputs: Inputs<'a>, loaded: Loaded<'a>) -> Result<Resolved<'a>> {
+#[derive(Clone, Copy)]
+pub enum Displacer {
+    /// Absent if it is the first library to define the name.
+    Library(Option<Import>),
+    Weak(SymbolId),
+}
+
+pub fn resolve<'a>(cx: &Cx<'_, 'a>, mut inputs: Inputs<'a>, loaded: Loaded<'a>) -> Result<Resolved<'a>> {
     let link = cx.shared();
-    let mut answers = ask_libraries(cx, &inputs, &loaded)?;
+    let mut answers = ask_libraries(cx, &inputs.libraries, &loaded)?;
     let outcome = loop {
         let asked_about = loaded.reader.names.id_bound();
         let outcome = Replay::run(link, &inputs, &loaded, &answers)?;
@@ -85,24 +94,29 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, inputs: Inputs<'a>, loaded: Loaded<'a>) -> R
             break outcome;
         }
         // A member that the guess missed brought new names, which a library may know.
-        let earlier = std::mem::replace(&mut answers, ask_libraries(cx, &inputs, &loaded)?);
+        let earlier = std::mem::replace(&mut answers, ask_libraries(cx, &inputs.libraries, &loaded)?);
         if earlier.iter().map(Answers::definition_count).eq(answers.iter().map(Answers::definition_count)) {
             break outcome;
         }
     };
 
+    let mut needed = outcome.needed.clone();
+    needed.sort_unstable();
+    let needed: Vec<LibraryId> = needed.into_iter().map(|(_, library)| library).collect();
+    let run_time = run_time::survey(cx, &mut inputs, &loaded, &needed, &mut answers)?;
     let names = loaded.reader.names;
     let imports: &mut [Import] =
         link.arena().zeroed(if outcome.needed.is_empty() { 0 } else { names.id_bound() });
-    for &library in outcome.needed.iter().rev() {
-        for definition in &answers[library.index()].definitions {
+    for &(_, library) in outcome.needed.iter().rev() {
+        for definition in answers[library.index()].definitions.iter().rev() {
             imports[definition.name.index()] = Import { library, index: definition.index };
         }
     }
-    let known_to_libraries = link.arena().zeroed(imports.len());
-    for answers in outcome.present_at_run_time.iter().map(|library| &answers[library.index()]) {
-        let names = answers.definitions.iter().map(|definition| &definition.name).chain(&answers.references);
-        names.for_each(|name| known_to_libraries[name.index()] = true);
+
+    for (name, displacer) in &outcome.displaced_commons {
+        if let Displacer::Library(Some(import)) = displacer {
+            imports[name.index()] = *import;
+        }
     }
 
     let (mut objects, section_count, symbol_count) = number(&outcome.objects, names.id_bound())?;
@@ -121,10 +135,10 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, inputs: Inputs<'a>, loaded: Loaded<'a>) -> R
         local_batches,
         libraries: inputs.libraries,
         is_dynamic: link.is_position_independent() || !outcome.needed.is_empty(),
-        needed: outcome.needed,
+        needed,
         imports,
-        known_to_libraries,
-        unmet_library_needs: outcome.unmet_library_needs,
+        run_time,
+        displaced_commons: outcome.displaced_commons,
         defined_too_early: outcome.defined_too_early,
     })
 }
@@ -202,7 +216,7 @@ impl<'a> Resolved<'a> {
 
     #[inline]
     pub fn is_known_to_libraries(&self, name: NameId) -> bool {
-        self.known_to_libraries.get(name.index()).is_some_and(|&known| known)
+        self.run_time.known.get(name.index()).is_some_and(|&known| known)
     }
 
     /// The problem to report for an undefined name. Notes whether another attempt could find it.

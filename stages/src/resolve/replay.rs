@@ -1,87 +1,26 @@
-//! Walks the command line from left to right, with one byte of state for each name.
+//! Walks the command line from left to right, keeping a few bits of state for each name.
 //!
 //! An archive gives up a member if the member defines a name that is undefined at that moment, and is
 //! searched again until it has nothing more to give. A group repeats that for all of its archives. Later
 //! references do not look back.
 
 use super::ask::Answers;
+use super::seen::Seen;
+use super::{Displacer, Import};
 use crate::context::Link;
 use crate::diagnostic::Result;
 use crate::elf;
-use crate::ids::{FileId, LibraryId, Map, NameId, Set};
+use crate::ids::{FileId, LibraryId, Map, NameId, ObjectId, Set, SymbolId};
 use crate::load::{Loaded, Mention, Object, Use};
 use crate::open::{Inputs, Step};
 
 pub struct Outcome<'a> {
     /// In the order that they were taken.
     pub objects: Vec<Object<'a>>,
-    pub needed: Vec<LibraryId>,
-    /// The needed libraries, and the libraries on the command line that those need.
-    pub present_at_run_time: Vec<LibraryId>,
-    pub unmet_library_needs: Vec<(LibraryId, NameId)>,
+    /// In the order that they were found to be needed, each with the position of its step.
+    pub needed: Vec<(usize, LibraryId)>,
     pub defined_too_early: Set<NameId>,
-}
-
-bitflags::bitflags! {
-    /// What has been seen of a name. Bits are only ever added.
-    #[derive(Clone, Copy, Default, PartialEq, Eq)]
-    struct Seen: u8 {
-        const REFERENCE = 1;
-        const LIBRARY_REFERENCE = 1 << 1;
-        const WEAK_DEFINITION = 1 << 2;
-        const DEFINITION = 1 << 3;
-        const COMMON = 1 << 4;
-        const LIBRARY_DEFINITION = 1 << 5;
-        /// The library's definition is one that replaces a common symbol.
-        const LIBRARY_DATA = 1 << 6;
-        /// A visibility that rules out a library's definition.
-        const RESTRICTED = 1 << 7;
-    }
-}
-
-impl Seen {
-    #[inline]
-    fn of(mention: Mention) -> Self {
-        let usage = match mention.usage() {
-            Use::WeakReference => Self::empty(),
-            Use::Reference => Self::REFERENCE,
-            Use::WeakDefinition => Self::WEAK_DEFINITION,
-            Use::Definition => Self::DEFINITION,
-            Use::Common => Self::COMMON,
-        };
-        if mention.is_restricted() { usage | Self::RESTRICTED } else { usage }
-    }
-
-    const fn has_from_library(self, bit: Self) -> bool {
-        self.contains(bit) && !self.contains(Self::RESTRICTED)
-    }
-
-    const fn is_undefined(self) -> bool {
-        self.intersects(Self::REFERENCE.union(Self::LIBRARY_REFERENCE))
-            && !self.intersects(Self::DEFINITION.union(Self::WEAK_DEFINITION).union(Self::COMMON))
-            && !self.has_from_library(Self::LIBRARY_DEFINITION)
-    }
-
-    const fn is_common(self) -> bool {
-        self.contains(Self::COMMON)
-            && !self.contains(Self::DEFINITION)
-            && !self.has_from_library(Self::LIBRARY_DATA)
-    }
-
-    /// Whether an archive member that defines the name is worth a look.
-    #[inline]
-    fn is_open(self) -> bool {
-        const OPEN: [bool; 256] = {
-            let (mut table, mut bits) = ([false; 256], 0);
-            while bits < table.len() {
-                let seen = Seen::from_bits_retain(bits as u8);
-                table[bits] = seen.is_undefined() || seen.is_common();
-                bits += 1;
-            }
-            table
-        };
-        OPEN[usize::from(self.bits())]
-    }
+    pub displaced_commons: Map<NameId, Displacer>,
 }
 
 pub struct Replay<'r, 'a> {
@@ -93,11 +32,16 @@ pub struct Replay<'r, 'a> {
     taken: Vec<bool>,
     objects: Vec<Object<'a>>,
     is_needed: Vec<bool>,
-    needed: Vec<LibraryId>,
+    needed: Vec<(usize, LibraryId)>,
     /// The names in the `DT_NEEDED` entries of the needed libraries.
     needed_by_libraries: Set<&'a [u8]>,
     /// By archive, the progress at which it was last found to have nothing to give.
     exhausted_at: Vec<usize>,
+    /// How many times the list of undefined names has grown. Only that makes GNU ld search again.
+    listings: usize,
+    /// Names that had a definition until a common symbol in the archive being searched replaced it.
+    newly_common: Set<NameId>,
+    displaced_commons: Map<NameId, Displacer>,
 }
 
 impl<'r, 'a> Replay<'r, 'a> {
@@ -119,28 +63,32 @@ impl<'r, 'a> Replay<'r, 'a> {
             needed: Vec::new(),
             needed_by_libraries: Set::default(),
             exhausted_at: vec![0; inputs.archives.len()],
+            listings: 0,
+            newly_common: Set::default(),
+            displaced_commons: Map::default(),
         };
         let mut groups = Vec::new();
         for (position, &step) in inputs.steps.iter().enumerate() {
             match step {
-                Step::StartGroup => groups.push(position),
-                Step::EndGroup => replay.repeat(&inputs.steps[groups.pop().unwrap_or(position)..position])?,
-                _ => replay.step(step)?,
+                Step::StartGroup => groups.push((position, replay.listings)),
+                Step::EndGroup => {
+                    let (start, listings) = groups.pop().unwrap_or((position, 0));
+                    replay.repeat(start..position, listings)?;
+                }
+                _ => replay.step(position)?,
             }
         }
-        if let Some(&start) = groups.first() {
-            replay.repeat(&inputs.steps[start..])?;
+        if let Some(&(start, listings)) = groups.first() {
+            replay.repeat(start..inputs.steps.len(), listings)?;
         }
         if link.reach_back {
-            replay.repeat(&inputs.steps)?;
+            replay.repeat(0..inputs.steps.len(), usize::MAX)?;
         }
-        let present_at_run_time = replay.with_dependencies(replay.needed.clone()).0;
         Ok(Outcome {
-            unmet_library_needs: replay.unmet_library_needs(),
             defined_too_early: replay.defined_too_early(),
-            present_at_run_time,
             objects: replay.objects,
             needed: replay.needed,
+            displaced_commons: replay.displaced_commons,
         })
     }
 
@@ -148,24 +96,23 @@ impl<'r, 'a> Replay<'r, 'a> {
         self.objects.len() + self.needed.len()
     }
 
-    fn repeat(&mut self, steps: &[Step]) -> Result<()> {
-        loop {
-            let before = self.progress();
-            steps.iter().try_for_each(|&step| self.step(step))?;
-            if self.progress() == before {
-                return Ok(());
-            }
+    /// Goes over steps again for as long as the previous time, which began at `listings`, made the list grow.
+    fn repeat(&mut self, steps: std::ops::Range<usize>, mut listings: usize) -> Result<()> {
+        while std::mem::replace(&mut listings, self.listings) != self.listings {
+            steps.clone().try_for_each(|position| self.step(position))?;
         }
+        Ok(())
     }
 
-    fn step(&mut self, step: Step) -> Result<()> {
-        match step {
+    fn step(&mut self, position: usize) -> Result<()> {
+        match self.inputs.steps[position] {
             Step::Object(file) if !self.taken[file.index()] => self.take(file)?,
             Step::Archive(archive) => self.search(archive)?,
             Step::Library { id, as_needed }
                 if !self.is_needed[id.index()] && (!as_needed || self.is_wanted(id)) =>
             {
                 self.add_library(id);
+                self.needed.push((position, id));
             }
             _ => {}
         }
@@ -180,9 +127,20 @@ impl<'r, 'a> Replay<'r, 'a> {
 
     fn take(&mut self, file: FileId) -> Result<()> {
         let object = self.read(file)?;
+        let mut has_grown = false;
+        for (index, &mention) in (object.file.first_global as u32..).zip(object.mentions) {
+            let (state, more) = (&mut self.seen[mention.name().index()], Seen::of(mention));
+            has_grown = has_grown || state.is_listed_by(more);
+            if (*state | more).contains(Seen::EVER_COMMON) {
+                self.contest_common(mention, SymbolId { object: ObjectId(self.objects.len() as u32), index });
+            } else {
+                *state |= more;
+            }
+        }
         let seen = &mut self.seen[..];
-        for &mention in object.mentions {
-            seen[mention.name().index()] |= Seen::of(mention);
+        self.listings += usize::from(has_grown);
+        if file == FileId(0) {
+            object.mentions.iter().for_each(|mention| seen[mention.name().index()] -= Seen::FROM_OBJECT);
         }
         for symbol in object.versioned.iter().filter(|symbol| symbol.is_default) {
             if let Some(explicit) = self.loaded.reader.names.find(&symbol.explicit_name()) {
@@ -194,20 +152,57 @@ impl<'r, 'a> Replay<'r, 'a> {
         Ok(())
     }
 
+    /// A common symbol displaces a weak definition, and gives way to a library's initialised data. That in turn
+    /// gives way to a weak definition, so among these three the order decides.
+    #[cold]
+    fn contest_common(&mut self, mention: Mention, symbol: SymbolId) {
+        let name = mention.name();
+        let (before, more) = (self.seen[name.index()], Seen::of(mention));
+        let mut after = before | more;
+        match mention.usage() {
+            Use::Common
+                if after.has_from_library(Seen::LIBRARY_DATA) && !before.contains(Seen::WEAK_DEFINITION) =>
+            {
+                after -= Seen::COMMON;
+                self.displaced_commons.entry(name).or_insert(Displacer::Library(None));
+            }
+            Use::Common => {
+                after -= Seen::WEAK_DEFINITION | Seen::LIBRARY_DEFINITION | Seen::LIBRARY_DATA;
+                self.displaced_commons.remove(&name);
+                self.newly_common.extend(before.is_defined().then_some(name));
+            }
+            Use::WeakDefinition if before.contains(Seen::COMMON) => after -= Seen::WEAK_DEFINITION,
+            Use::WeakDefinition if !before.contains(Seen::WEAK_DEFINITION) => {
+                self.displaced_commons.insert(name, Displacer::Weak(symbol));
+            }
+            _ => {}
+        }
+        self.seen[name.index()] = after;
+    }
+
     fn search(&mut self, archive: usize) -> Result<()> {
+        self.newly_common.clear();
+        let mut is_first_pass = true;
         while self.exhausted_at[archive] != self.progress() {
             self.exhausted_at[archive] = self.progress();
+            let listings = self.listings;
             for (member, mut names) in self.loaded.indexes[archive].members() {
                 while !self.taken[member.index()]
                     && let Some(position) = names.iter().position(|name| self.seen[name.index()].is_open())
                 {
                     let name = names[position];
-                    if self.seen[name.index()].is_undefined() || self.initialises(member, name)? {
+                    // GNU ld does not come back to a name that was defined when it first passed it.
+                    let is_due = is_first_pass || !self.newly_common.contains(&name);
+                    if self.seen[name.index()].is_undefined() || (is_due && self.initialises(member, name)?) {
                         self.take(member)?;
                     }
                     names = &names[position + 1..];
                 }
             }
+            if self.listings == listings {
+                break;
+            }
+            is_first_pass = false;
         }
         Ok(())
     }
@@ -234,7 +229,7 @@ impl<'r, 'a> Replay<'r, 'a> {
             } else if seen.is_common() {
                 library.file.beats_common(definition.index)
             } else {
-                seen.contains(Seen::REFERENCE) || !comes_anyway
+                seen.contains(Seen::FROM_OBJECT) || (seen.contains(Seen::FROM_LIBRARY) && !comes_anyway)
             }
         })
     }
@@ -243,66 +238,29 @@ impl<'r, 'a> Replay<'r, 'a> {
         let file = &self.inputs.libraries[id.index()].file;
         for definition in &self.answers[id.index()].definitions {
             let seen = &mut self.seen[definition.name.index()];
-            if !seen.contains(Seen::LIBRARY_DEFINITION) {
-                seen.insert(Seen::LIBRARY_DEFINITION);
-                seen.set(Seen::LIBRARY_DATA, file.beats_common(definition.index));
+            if seen.contains(Seen::LIBRARY_DEFINITION) {
+                continue;
             }
+            let is_data = file.beats_common(definition.index);
+            if seen.is_common() {
+                if !is_data || seen.contains(Seen::RESTRICTED) {
+                    continue;
+                }
+                seen.remove(Seen::COMMON);
+                self.displaced_commons.insert(
+                    definition.name,
+                    Displacer::Library(Some(Import { library: id, index: definition.index })),
+                );
+            }
+            seen.insert(Seen::LIBRARY_DEFINITION);
+            seen.set(Seen::LIBRARY_DATA, is_data);
         }
         for name in &self.loaded.library_wants[id.index()] {
-            self.seen[name.index()] |= Seen::LIBRARY_REFERENCE;
+            self.listings += usize::from(self.seen[name.index()].is_listed_by(Seen::REFERENCE));
+            self.seen[name.index()] |= Seen::REFERENCE | Seen::FROM_LIBRARY;
         }
         self.needed_by_libraries.extend(&file.needed);
         self.is_needed[id.index()] = true;
-        self.needed.push(id);
-    }
-
-    /// Adds the libraries of the command line that these depend on, and says if there are no others.
-    fn with_dependencies(&self, mut libraries: Vec<LibraryId>) -> (Vec<LibraryId>, bool) {
-        let mut unlisted: Map<&[u8], Option<LibraryId>> = (0..)
-            .zip(&self.inputs.libraries)
-            .map(|(id, library)| (library.name, Some(LibraryId(id))))
-            .collect();
-        for library in &libraries {
-            unlisted.insert(self.inputs.libraries[library.index()].name, None);
-        }
-        let (mut next, mut complete) = (0, true);
-        while let Some(library) = libraries.get(next) {
-            for name in &self.inputs.libraries[library.index()].file.needed {
-                match unlisted.get_mut(name) {
-                    Some(dependency) => libraries.extend(dependency.take()),
-                    None => complete = false,
-                }
-            }
-            next += 1;
-        }
-        (libraries, complete)
-    }
-
-    /// A library whose own dependencies we have not all seen may find a name among them.
-    fn unmet_library_needs(&self) -> Vec<(LibraryId, NameId)> {
-        let mut unmet = Vec::new();
-        if self.link.options.symbols.allow_shlib_undefined.unwrap_or(self.link.is_shared()) {
-            return unmet;
-        }
-        let mut defined_by_dependencies: Option<Set<NameId>> = None;
-        for &library in &self.needed {
-            let wants = self.loaded.library_wants[library.index()].iter();
-            let mut undefined: Vec<_> = wants.filter(|name| self.seen[name.index()].is_undefined()).collect();
-            undefined.retain(|name| {
-                let defined = defined_by_dependencies.get_or_insert_with(|| {
-                    let present = self.with_dependencies(self.needed.clone()).0.into_iter();
-                    present
-                        .flat_map(|id| &self.answers[id.index()].definitions)
-                        .map(|found| found.name)
-                        .collect()
-                });
-                !defined.contains(*name)
-            });
-            if !undefined.is_empty() && self.with_dependencies(vec![library]).1 {
-                unmet.extend(undefined.into_iter().map(|&name| (library, name)));
-            }
-        }
-        unmet
     }
 
     fn defined_too_early(&self) -> Set<NameId> {

@@ -106,7 +106,7 @@ fn write_look_ups(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let relocations = image.dynamic.relocations.look_ups[piece].iter().map(|look_up| {
         let address = image.section_address(look_up.section).wrapping_add(look_up.offset);
         let symbol = image.dynamic.symbols.index(Referent::Global(look_up.name));
-        elf::rela(address, image.resolved.target.dynamic.absolute, symbol, look_up.addend as u64)
+        elf::rela(address, look_up.kind, symbol, look_up.addend as u64)
     });
     let mut relocations: Vec<Rela> = relocations.collect();
     relocations.sort_unstable_by_key(|entry| (entry.r_info, entry.r_offset, entry.r_addend));

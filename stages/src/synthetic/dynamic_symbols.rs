@@ -41,6 +41,8 @@ pub enum Subject<'a> {
     Global(&'a Global),
     /// Another name of a copied variable. No object mentions it, but its library does.
     Alias(Import),
+    /// The name of a version that the output defines, with its index. Packaging tools list these.
+    Version(u16),
 }
 
 impl<'a> DynamicSymbols<'a> {
@@ -73,11 +75,13 @@ impl<'a> DynamicSymbols<'a> {
                 &*cx.arena().copy(entries)
             },
         );
-        let aliases: Vec<Entry> = (slots.variables.names_of_copies(resolved).into_iter())
+        let mut aliases: Vec<Entry> = (slots.variables.names_of_copies(resolved).into_iter())
             .filter_map(|import| {
                 let name = resolved.library(import).name(import.index).ok()?;
                 let is_default = resolved.library(import).version(import.index) & elf::VERSYM_HIDDEN == 0;
-                let is_mentioned = resolved.find(name).is_some_and(|name| symbols.is_mentioned(name));
+                let is_mentioned = resolved
+                    .find(name)
+                    .is_some_and(|name| symbols.is_mentioned(name) || resolved.import(name) != Some(import));
                 (is_default && !is_mentioned).then(|| Entry {
                     name,
                     hash: elf::gnu_hash(name),
@@ -86,6 +90,17 @@ impl<'a> DynamicSymbols<'a> {
                 })
             })
             .collect();
+        for (index, version) in (elf::VER_NDX_GLOBAL + 1..).zip(&symbols.versions) {
+            let name = cx.arena().copy(&version.name);
+            if symbols.defined(resolved, name).is_none() {
+                aliases.push(Entry {
+                    name,
+                    hash: elf::gnu_hash(name),
+                    is_hashed: true,
+                    subject: Subject::Version(index),
+                });
+            }
+        }
         let lists = [
             &[&[Entry { name: b"", hash: 0, is_hashed: false, subject: Subject::Null }][..]],
             &chosen[..],
@@ -185,6 +200,11 @@ fn write_symbols(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     for entry in &table.entries[entries_of(piece, table.entries.len())] {
         let symbol = match entry.subject {
             Subject::Null => Sym::default(),
+            Subject::Version(_) => Sym {
+                st_info: (elf::STB_GLOBAL << 4) | elf::STT_OBJECT,
+                st_shndx: elf::SHN_ABS as u16,
+                ..Sym::default()
+            },
             Subject::Global(global) => image.describe_export(global)?.entry,
             Subject::Alias(import) => image.describe_import(import, None).entry,
         };

@@ -10,7 +10,7 @@ use crate::classify::{Sections, Standard};
 use crate::context::Cx;
 use crate::diagnostic::{Problem, Result, all};
 use crate::elf::{Cursor, RelocationInfo};
-use crate::ids::Map;
+use crate::ids::{Map, SectionId};
 use crate::locate::Image;
 use crate::mark::Live;
 use crate::options::Options;
@@ -39,6 +39,8 @@ pub struct Frames<'a> {
 
 struct Piece {
     spans: Vec<Span>,
+    /// From the start of the piece.
+    span_offsets: Vec<u64>,
     offset: u64,
     size: u64,
     count: usize,
@@ -56,9 +58,11 @@ pub fn plan_unwind_tables<'a>(
         FDES_PER_CHUNK,
     );
     let measured = cx.for_each("measure", batches.iter(), |spans| {
-        let mut piece = Piece { spans: spans.to_vec(), offset: 0, size: 0, count: 0 };
+        let mut piece =
+            Piece { spans: spans.to_vec(), span_offsets: Vec::new(), offset: 0, size: 0, count: 0 };
         let mut used_cies = Vec::new();
         for span in spans {
+            piece.span_offsets.push(piece.size);
             let first = used_cies.len();
             for fde in live_fdes(&unwind.tables[span.list], span, &sections, &live) {
                 (piece.size, piece.count) = (piece.size + u64::from(fde.record.size), piece.count + 1);
@@ -143,6 +147,24 @@ impl Frames<'_> {
                     .with_entry_size(0),
             );
         }
+    }
+
+    /// For each input `.eh_frame`, where its FDEs start in the output, or would if it had any.
+    pub fn table_offsets(&self) -> impl Iterator<Item = (SectionId, u64)> {
+        let end = self.pieces.last().map_or(self.cies_size, |piece| piece.offset + piece.size);
+        let mut starts = (self.pieces.iter())
+            .flat_map(|piece| {
+                piece
+                    .spans
+                    .iter()
+                    .zip(&piece.span_offsets)
+                    .map(|(span, offset)| (span.list, piece.offset + offset))
+            })
+            .peekable();
+        self.unwind.tables.iter().enumerate().map(move |(number, table)| {
+            while starts.next_if(|(earlier, _)| *earlier < number).is_some() {}
+            (table.section, starts.peek().map_or(end, |(_, offset)| *offset))
+        })
     }
 
     fn count(&self) -> usize {

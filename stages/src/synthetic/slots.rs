@@ -9,7 +9,8 @@ use super::variables::Variables;
 use crate::bind::{Binding, Global, Symbols, Traits};
 use crate::classify::Sections;
 use crate::context::Cx;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Problem, Result};
+use crate::elf;
 use crate::ids::{Map, Referent, SymbolId};
 use crate::mark::Live;
 use crate::relocation::Needs;
@@ -71,6 +72,24 @@ pub fn assign_slots<'a>(
     for (number, entry) in (1..).zip(&*entries) {
         if let Referent::Global(name) = entry.referent {
             by_name[name.index()] = number;
+        }
+    }
+
+    for entry in entries
+        .iter()
+        .filter(|entry| entry.needs.contains(Needs::CANONICAL) && entry.traits.contains(Traits::IMPORTED))
+    {
+        if let Referent::Global(name) = entry.referent
+            && let Some(import) = resolved.import(name)
+            && elf::st_visibility(resolved.imported_symbol(import).st_other) == elf::STV_PROTECTED
+        {
+            let name = cx.display(resolved.name(name));
+            let problem = format!(
+                "the protected function {name} would have two addresses; recompile its users with -fPIC"
+            );
+            return Err(Problem::Conflict(problem)
+                .at(resolved.libraries[import.library.index()].path)
+                .into());
         }
     }
 

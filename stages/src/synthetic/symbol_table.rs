@@ -148,8 +148,8 @@ impl<'a> Lister<'_, 'a> {
         } else if traits.contains(Traits::PROVIDED) {
             // The command line asks for `_end` and its like only in case a library wants them.
             let is_unasked = global.owner.object == ObjectId(0)
-                && self.resolved.object(ObjectId(0)).mentions[global.owner.index as usize - 1].usage()
-                    == crate::load::Use::WeakReference;
+                && (elf::st_bind(global.symbol.st_info), u32::from(global.symbol.st_shndx))
+                    == (elf::STB_WEAK, elf::SHN_UNDEF);
             !is_unasked || traits.contains(Traits::EXPORTED)
         } else if node < self.nodes.first_enumeration {
             self.live.has(SectionId(node), self.sections.get(SectionId(node)))

@@ -20,8 +20,8 @@ pub struct Variables {
     pub commons: Vec<Option<Spot>>,
     /// One name for each variable that the loader is to copy.
     pub copies: Vec<(NameId, Spot)>,
-    /// By library and address there, since a copy moves every name of the variable.
-    copy_spots: Map<(LibraryId, u64), Spot>,
+    /// By library, address and size there, since a copy moves every name of the variable.
+    copy_spots: Map<(LibraryId, u64, u64), Spot>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ impl Variables {
             variables.commons.push(spot);
         }
         let copied = entries.iter().filter(|entry| entry.needs.contains(Needs::COPY));
-        let mut copied: Vec<(NameId, Import)> = copied
+        let copied: Vec<(NameId, Import)> = copied
             .filter_map(|entry| {
                 if let Referent::Global(name) = entry.referent {
                     Some((name, resolved.import(name)?))
@@ -56,8 +56,6 @@ impl Variables {
                 }
             })
             .collect();
-        // Where names of one variable differ in size, the largest is the one to copy.
-        copied.sort_by_key(|&(_, import)| std::cmp::Reverse(resolved.imported_symbol(import).st_size));
         for (name, import) in copied {
             variables.copy(link, resolved, name, import)?;
         }
@@ -66,7 +64,7 @@ impl Variables {
 
     fn copy(&mut self, link: &Link, resolved: &Resolved, name: NameId, import: Import) -> Result<()> {
         let (library, symbol) = (resolved.library(import), resolved.imported_symbol(import));
-        if self.copy_spots.contains_key(&(import.library, symbol.st_value)) {
+        if self.copy_spots.contains_key(&(import.library, symbol.st_value, symbol.st_size)) {
             return Ok(());
         }
         let refuse = |why: &str| {
@@ -87,7 +85,7 @@ impl Variables {
         let is_constant = library.is_read_only(symbol.st_value) && !link.options.layout.no_relro;
         let section = if is_constant { Standard::RelocatedBss } else { Standard::Bss };
         let spot = self.reserve(Anchor::Copies(section), section, symbol.st_size.max(1), alignment);
-        self.copy_spots.insert((import.library, symbol.st_value), spot);
+        self.copy_spots.insert((import.library, symbol.st_value, symbol.st_size), spot);
         self.copies.push((name, spot));
         Ok(())
     }
@@ -112,7 +110,10 @@ impl Variables {
         let symbol = resolved.imported_symbol(import);
         let is_variable =
             !matches!(elf::st_type(symbol.st_info), elf::STT_TLS | elf::STT_FUNC | elf::STT_GNU_IFUNC);
-        self.copy_spots.get(&(import.library, symbol.st_value)).copied().filter(|_| is_variable)
+        self.copy_spots
+            .get(&(import.library, symbol.st_value, symbol.st_size))
+            .copied()
+            .filter(|_| is_variable)
     }
 
     /// Every symbol that names a copied variable, in the order of the libraries' tables.

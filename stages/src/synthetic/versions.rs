@@ -182,6 +182,7 @@ fn write_indexes(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
         });
         out.put(match (needed, entry.subject) {
             (Some(version), _) => image.dynamic.versions.indexes[&version],
+            (None, Subject::Version(index)) => index,
             (None, Subject::Null) => elf::VER_NDX_LOCAL,
             (None, Subject::Global(global)) if global.binding.traits.contains(Traits::EXPORTED) => {
                 global.version

@@ -80,7 +80,6 @@ pub struct Description {
 
 /// The target's numbers for the relocations that the loader applies.
 pub struct DynamicKinds {
-    pub absolute: u32,
     pub relative: u32,
     pub indirect: u32,
     pub got: u32,

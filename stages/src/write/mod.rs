@@ -3,12 +3,14 @@
 
 pub mod headers;
 mod plan;
+mod queue;
 pub mod relocate;
 mod sink;
 
 use std::sync::Arc;
 
 use plan::{Chunk, Piece, Slice, Work};
+use queue::Queue;
 use relocate::{Relocator, Window};
 pub use sink::Sink;
 use sluice_graphs::Sender;
@@ -39,21 +41,18 @@ pub fn write<'a>(cx: &Cx<'_, 'a>, image: Arc<Image<'_, 'a>>, digests: Sender<Dig
             .filter(|&size| size <= plan::LARGEST_USUAL_CHUNK)
             .max()
             .unwrap_or(0);
-        all(cx.for_each_with(
-            "write",
-            chunks,
-            || cx.arena().zeroed(usual_size),
-            |buffer: &mut &mut [u8], chunk| {
-                cx.describe(|| chunk.describe());
-                let mut unusual = vec![0; if chunk.size > usual_size { chunk.size } else { 0 }];
-                let bytes = buffer.get_mut(..chunk.size).unwrap_or(&mut unusual);
+        let queue = Queue::new(&sink, cx.arena(), usual_size);
+        let written = cx.for_each("write", chunks, |chunk| {
+            cx.describe(|| chunk.describe());
+            queue.write(chunk.offset, chunk.size, |bytes| {
                 with_target!(image.resolved.target.machine, T => fill::<T>(&image, chunk, bytes))?;
                 if let Some(hash) = digest(cx.options.build_id.as_ref(), bytes) {
                     digests.send(Digest { offset: chunk.offset, hash });
                 }
-                sink.write_at(bytes, chunk.offset)
-            },
-        ))
+                Ok(())
+            })
+        });
+        all(written).and_then(|_| queue.flush())
     };
     // Slicing a huge section supposes that its relocations are in order, which nothing guarantees.
     let chunks = plan::plan(cx, &image, true)?;

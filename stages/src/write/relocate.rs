@@ -121,7 +121,13 @@ impl<'r, 'a> Relocator<'r, 'a> {
             match self.apply_one::<T>(&entry.get(), &mut window) {
                 Ok(false) => {}
                 Ok(true) => _ = entries.next(),
-                Err(fault) => errors.0.push(self.explain(fault, &entry.get())),
+                Err(fault) => {
+                    errors.0.push(self.explain(fault, &entry.get()));
+                    // The scan passed over the call that belongs to such a sequence.
+                    if matches!(fault, Fault::Refused(Refusal::UnknownSequence)) {
+                        entries.next();
+                    }
+                }
             }
         }
         errors.into_result()
@@ -154,7 +160,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
         match action {
             Action::Compute => store(window.bytes, self.compute(howto.formula, &symbol, place))?,
             Action::ComputeWith(needs) => {
-                store(window.bytes, self.compute_with(howto.formula, needs, &symbol, place))?
+                store(window.bytes, self.compute_with(howto.formula, needs, &symbol, place)?)?
             }
             Action::AddLoadAddress | Action::LookUp if self.view.section.role == Role::Unwind => {
                 return Err(Fault::Refused(Refusal::NotPositionIndependent));
@@ -237,27 +243,33 @@ impl<'r, 'a> Relocator<'r, 'a> {
 
     /// The same, where the symbol is reached through something that the linker has made for it.
     #[inline]
-    fn compute_with(&self, formula: Formula, needs: Needs, symbol: &Symbol, place: u64) -> u64 {
+    fn compute_with(
+        &self,
+        formula: Formula,
+        needs: Needs,
+        symbol: &Symbol,
+        place: u64,
+    ) -> Result<u64, Fault> {
         let image = self.image;
         let address = if needs.intersects(Needs::COPY | Needs::CANONICAL) {
             symbol.address
         } else if needs == Needs::PLT {
-            image.plt_address(self.entry(symbol).plt)
+            image.plt_address(self.entry(symbol)?.plt)
         } else {
-            image.got + Got::offset(self.entry(symbol), needs)
+            image.got + Got::offset(self.entry(symbol)?, needs)
         };
-        match formula {
+        Ok(match formula {
             Formula::Absolute => address,
             Formula::FromGot | Formula::CallFromGot | Formula::SlotFromGot => {
                 address.wrapping_sub(image.got_base)
             }
             _ => address.wrapping_sub(place),
-        }
+        })
     }
 
     #[inline]
-    fn entry(&self, symbol: &Symbol) -> &Entry {
-        self.image.slots.entry(symbol.referent).expect("the scan made the same decision")
+    fn entry(&self, symbol: &Symbol) -> Result<&Entry, Fault> {
+        self.image.slots.entry(symbol.referent).ok_or(Fault::Refused(Refusal::Unscanned))
     }
 
     fn rewrite_tls<T: Target>(
@@ -280,7 +292,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
                 Needs::TLS_INITIAL,
                 symbol,
                 window.address + patch.offset as u64,
-            ),
+            )?,
         };
         Ok(patch.field.store(window.bytes, patch.offset, value.wrapping_add_signed(patch.addend))?)
     }

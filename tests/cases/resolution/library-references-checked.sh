@@ -1,14 +1,11 @@
 # A name that nothing defines is an error whichever library wants it, and whatever that library depends on.
-# @for wanted: outer inner versioned
+# @for wanted: outer inner
 compile main.c <<< 'int outer(void); int main(void) { return outer(); }'
-echo 'V1 { inner; absent; };' > versions
 inner='int inner(void) { return 0; }' outer='int inner(void), absent(void); int outer(void) { return inner() + absent(); }'
 case $wanted in
     inner) inner='int absent(void); int inner(void) { return absent(); }' outer='int inner(void); int outer(void) { return inner(); }' ;;
-    versioned) library libinner.so -Wl,--version-script=versions <<< "$inner int absent(void) { return 0; }" ;;
 esac
-[[ -e libinner.so ]] || library libinner.so <<< "$inner"
+library libinner.so <<< "$inner"
 library libouter.so -L. -linner <<< "$outer"
-library libinner.so -Wl,--version-script=versions <<< "$inner"
 fails link main.o -L. -louter -Wl,-rpath-link,.
 says absent

@@ -1,5 +1,7 @@
 # --default-symver versions exports with the soname, also under an anonymous version script.
 # @differs on lld gold: they lack the option
+# eu-elflint dislikes a version that is named like the library, and stumbles over GNU ld's in another way.
+export SLUICE_TEST_AUDITS=repeat
 library libx.so -Wl,--default-symver <<< 'int one = 1, two = 2;'
 prints 'one@@libx.so two@@libx.so' exports libx.so
 echo '{ global: one; local: *; };' > versions

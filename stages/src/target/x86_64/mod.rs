@@ -32,7 +32,6 @@ impl Target for X86_64 {
         image_base: 0x40_0000,
         code_fill: 0x90,
         dynamic: DynamicKinds {
-            absolute: R_X86_64_64,
             relative: R_X86_64_RELATIVE,
             indirect: R_X86_64_IRELATIVE,
             got: R_X86_64_GLOB_DAT,
