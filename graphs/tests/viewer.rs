@@ -44,9 +44,6 @@ fn slow_chunk_among_many(cx: &Context<'_, ()>) -> Result<(), ()> {
 #[test]
 fn the_viewer_draws_zooms_and_explains() {
     let chromium = std::env::var_os("CHROMIUM").unwrap_or("chromium".into());
-    if Command::new(&chromium).arg("--version").output().is_err() {
-        return eprintln!("skipped: Chromium is not installed");
-    }
     let mut dag = Dag::new(&());
     let read = dag.actor("read", (), slow_chunk_among_many);
     dag.actor(SUBJECT, &read, |_: &Context<'_, ()>, _| Err::<(), _>(()));

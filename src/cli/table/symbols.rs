@@ -33,7 +33,7 @@ pub(super) const ROWS: &[Row] = &[
         }),
     flag("--allow-shlib-undefined", "Let shared libraries among the inputs use undefined names (default with -shared).",
         |s| s.link.symbols.allow_shlib_undefined = Some(true)),
-    flag("--no-allow-shlib-undefined", "Fail if such a library uses an undefined name and all its dependencies are inputs too.",
+    flag("--no-allow-shlib-undefined", "Fail if such a library uses a name that nothing defines (default for executables).",
         |s| s.link.symbols.allow_shlib_undefined = Some(false)),
     flag("--warn-unresolved-symbols", "Make an undefined name a warning.",
         |s| s.link.symbols.warn_unresolved = true),

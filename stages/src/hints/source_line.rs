@@ -12,6 +12,7 @@ use crate::classify::{Sections, View};
 use crate::elf::object::Home;
 use crate::elf::{self, RelocationInfo};
 use crate::resolve::Resolved;
+use crate::target::{Target, with_target};
 
 /// Every section of an object starts at 0. We pretend that the one in question starts here, clear of the rest.
 const BASE: u64 = 1 << 48;
@@ -77,7 +78,8 @@ fn relocated(resolved: &Resolved, table: View, code: u32) -> Option<Vec<u8>> {
         let symbol = file.symbol(entry.symbol()).ok()?;
         let base = if file.home(entry.symbol(), &symbol).ok()? == Home::Section(code) { BASE } else { 0 };
         let value = base.wrapping_add(symbol.st_value).wrapping_add_signed(entry.r_addend);
-        let size = if entry.kind() == resolved.target.dynamic.absolute { 8 } else { 4 };
+        let howto = with_target!(resolved.target.machine, T => T::howto(entry.kind()));
+        let size = howto.map_or(0, |howto| howto.field.size() as usize);
         bytes
             .get_mut(entry.r_offset as usize..)?
             .get_mut(..size)?

@@ -242,14 +242,14 @@ impl<'r, 'a> Builder<'r, 'a> {
             }
         }
 
-        order::drop_stray_headers(&mut self.outputs, self.sections, options);
+        order::drop_stray_headers(&mut self.outputs, options);
 
         // These are sized later.
         if contents.dynamic.has_packed_relocations {
             self.output(Standard::PackedRelocations.into(), None).attributes.entry_size = 8;
             self.output(Standard::PackedRelocations.into(), None).has_header = true;
         }
-        if self.outputs.iter().any(|output| order::is_relro(output, options) && output.size > 0) {
+        if self.outputs.iter().any(|output| order::is_relro(output, options) && output.has_header) {
             self.output(Standard::RelroPadding.into(), None).has_header = true;
         }
         if self.outputs.len() + 2 >= elf::SHN_LORESERVE as usize {

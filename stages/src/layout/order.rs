@@ -5,23 +5,27 @@ use crate::classify::{Sections, Standard};
 use crate::elf::*;
 use crate::options::Options;
 
-pub fn key(output: &Output, sections: &Sections, options: &Options) -> (Class, u64) {
-    (Class::of(output, options), sections.rank(output.destination))
+/// Empty sections lead their class: at the end of a segment, tools would take them to be outside it.
+pub fn key(output: &Output, sections: &Sections, options: &Options) -> (Class, bool, u64) {
+    (Class::of(output, options), !is_empty(output), sections.rank(output.destination))
 }
 
-/// An empty section is not worth a segment. Unless it follows a section of its own class, it loses its header
-/// and only gives its symbols an address.
-pub fn drop_stray_headers(outputs: &mut [Output], sections: &Sections, options: &Options) {
-    let mut ordered: Vec<_> =
-        outputs.iter_mut().map(|output| (key(output, sections, options), output)).collect();
-    ordered.sort_unstable_by_key(|(key, _)| *key);
-    let mut started = None;
-    for ((class, _), output) in ordered {
-        if output.size > 0 || output.has_flag(SHF_TLS) {
-            started = Some(class);
-        }
-        output.has_header &= started == Some(class) || class == Class::NotLoaded;
+/// An empty section is not worth a segment. If its whole class is empty, it loses its header and only gives
+/// its symbols an address.
+pub fn drop_stray_headers(outputs: &mut [Output], options: &Options) {
+    let in_use = outputs
+        .iter()
+        .filter(|output| !is_empty(output))
+        .fold(0u32, |bits, output| bits | (1 << Class::of(output, options) as u32));
+    for output in outputs {
+        output.has_header &= in_use & (1 << Class::of(output, options) as u32) != 0;
     }
+}
+
+fn is_empty(output: &Output) -> bool {
+    let is_sized_later =
+        matches!(output.destination.standard(), Some(Standard::RelroPadding | Standard::PackedRelocations));
+    output.size == 0 && !is_sized_later && !output.has_flag(SHF_TLS)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

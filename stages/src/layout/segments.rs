@@ -65,7 +65,7 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
         let separate = if options.layout.separate_code && (is_code || after_code) { page } else { 1 };
         let (before, members) = (cursor, &mut outputs[load.outputs.clone()]);
         // A segment's zeroed tail has no bytes in the file, but tools that match sections to segments by offset
-        // act as if it had. If the next segment's own tail would lie across that shadow's end, or is all that it has, it starts there.
+        // act as if it had. If the next segment's own tail would lie across that shadow's end, it starts there.
         for earliest in [before.offset, shadow_end] {
             let mut start = Position { address: base_address, offset: 0 };
             if index > 0 {
@@ -82,9 +82,7 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
             let lies_across = |output: &Output| {
                 !output.is_in_file() && output.offset < shadow_end && shadow_end < output.offset + output.size
             };
-            if shadow_end > before.offset + page
-                || (load.header.p_filesz > 0 && !members.iter().any(lies_across))
-            {
+            if shadow_end > before.offset + page || !members.iter().any(lies_across) {
                 break;
             }
         }
@@ -168,10 +166,10 @@ fn plan_loads(options: &Options, outputs: &[Output], page: u64) -> Vec<Segment> 
     let (mut in_relro, mut in_bss) = (false, false);
     for (index, output) in outputs.iter().enumerate() {
         let last = loads.len() - 1;
-        if output.size > 0 || is_thread_local(output) {
+        if output.has_header {
             let relro = is_relro(output, options);
             if permissions(output) != loads[last].header.p_flags
-                || relro != in_relro
+                || (relro != in_relro && (relro || output.is_in_file()))
                 || (in_bss && output.is_in_file())
             {
                 loads.push(Segment::new(PT_LOAD, permissions(output), page, index..index));
@@ -224,10 +222,7 @@ fn plan_others(options: &Options, contents: &Contents, outputs: &[Output]) -> Ve
     );
     stack.header.p_memsz = options.layout.stack_size.unwrap_or(0);
     segments.push(stack);
-    let is_padding = |output: &Output| output.destination == Standard::RelroPadding.into();
-    segments.extend(around(PT_GNU_RELRO, PF_R, &|output| {
-        is_padding(output) || (output.size > 0 && is_relro(output, options))
-    }));
+    segments.extend(around(PT_GNU_RELRO, PF_R, &|output| is_relro(output, options)));
     segments
 }
 

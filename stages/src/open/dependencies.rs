@@ -90,6 +90,7 @@ impl<'r, 'a> Finder<'r, 'a> {
             wanted: Wanted::Library(OsStr::from_bytes(&exact)),
             whole_archive: false,
             static_only: false,
+            binary: false,
         };
         let folders = listed.chain(self.configured.iter().cloned());
         folders
