@@ -10,7 +10,7 @@ use crate::elf::{self, Malformed, SectionHeader, align_up};
 use crate::ids::SectionId;
 use crate::mark::Live;
 use crate::resolve::Resolved;
-use crate::storage::Arena;
+use crate::storage::{Arena, prefetch_element};
 
 /// A run is written in one go, so it is kept small, and a larger section is a run of its own.
 const RUN_SIZE: u64 = 128 << 10;
@@ -211,7 +211,7 @@ impl<'a> Builder<'a> {
         let object = &resolved.objects[span.list];
         for (index, section) in (span.items.start as u32..).zip(&sections.of(object)[span.items.clone()]) {
             let id = object.section(index);
-            crate::storage::prefetch_element(object.file.elf.headers, index as usize + 32);
+            prefetch_element(object.file.elf.headers, index as usize + 32);
             if section.role == Role::Plain && live.has(id, section) {
                 self.add(View { id, section, object, expanded: sections.expanded })?;
             }

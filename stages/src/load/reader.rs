@@ -15,7 +15,7 @@ use crate::elf::{self, Malformed, Origin};
 use crate::ids::{FileId, Map, NameId};
 use crate::lto::{Extent, Pass, is_bitcode};
 use crate::open::{Inputs, Source};
-use crate::storage::Interner;
+use crate::storage::{Interner, prefetch_at};
 
 const NOT_AN_OBJECT: Malformed = Malformed("file format not recognized");
 
@@ -140,7 +140,7 @@ impl<'a> Reader<'a> {
             (first..).zip(&file.globals()[first..]).zip(cells).map_while(|((global, symbol), mention)| {
                 let symbol = symbol.get();
                 if let Some(later) = file.globals().get(global + 16) {
-                    crate::storage::prefetch_at::<3>(file.symbol_names, later.get().st_name.into());
+                    prefetch_at::<3>(file.symbol_names, later.get().st_name.into());
                 }
                 mention.set(Mention::of(&symbol));
                 let (key, versioned_name) = key_and_name(file.symbol_names.get(symbol.st_name as usize..)?)?;

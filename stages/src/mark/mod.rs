@@ -14,23 +14,25 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use graph::SectionGraph;
 use marks::Marks;
+pub use scan::Demands;
 use scan::Scanner;
-pub use scan::{Demands, LookUp};
 use sluice_graphs::{AtomicBitSet, Budget, reach};
 
 use crate::batches::Batches;
 use crate::bind::{Nodes, Symbols, Traits};
-use crate::classify::{Flags, Role, Section, Sections};
+use crate::classify::{Flags, Role, Section, Sections, View};
 use crate::context::{Cx, Remarks};
 use crate::diagnostic::Result;
+use crate::elf::Rela;
 use crate::ids::{NameId, ObjectId, SectionId};
+use crate::options::Options;
 use crate::relocation::{Needs, Rules};
 use crate::resolve::Resolved;
 use crate::target::{Target, with_target};
 use crate::unwind::Unwind;
 
-const BUDGET: Budget = Budget { frontier: 256, nodes: 1024 };
-const INPUT_BYTES_PER_CHUNK: usize = 512 << 10;
+const BUDGET: Budget = Budget { frontier: 160, nodes: 640 };
+const INPUT_BYTES_PER_CHUNK: usize = 384 << 10;
 
 pub struct Live<'a> {
     /// The nodes that the walk reached. Absent without `--gc-sections`.
@@ -138,11 +140,7 @@ fn scan_everything<T: Target>(cx: &Cx, scanner: &Scanner) -> Vec<Demands> {
 
 /// Whether a pointer that needs the load address added goes in `.relr.dyn`, which can hold only aligned ones.
 #[inline]
-pub fn is_packed(
-    options: &crate::options::Options,
-    view: crate::classify::View,
-    entry: &crate::elf::Rela,
-) -> bool {
+pub fn is_packed(options: &Options, view: View, entry: &Rela) -> bool {
     options.dynamic.pack_relative_relocations
         && view.section.alignment_log2 >= 3
         && view.final_offset(entry.r_offset).is_multiple_of(8)

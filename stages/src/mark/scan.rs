@@ -33,7 +33,6 @@ pub struct Demands {
 }
 
 /// A relocation that the loader has to apply, because only it knows the definition.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct LookUp {
     pub name: NameId,
     pub kind: u32,

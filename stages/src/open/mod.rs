@@ -14,6 +14,7 @@ use identify::{Kind, Opened, open_request};
 pub use search::search_folders;
 use search::{Request, Searcher, Wanted};
 
+use crate::batches::Batches;
 use crate::context::Cx;
 use crate::diagnostic::{Errors, Problem, Result, text};
 use crate::elf::archive::ArchiveFile;
@@ -26,7 +27,7 @@ use crate::target::{Description, describe};
 
 /// How deeply scripts may name other scripts.
 const MAX_SCRIPT_DEPTH: usize = 32;
-const FILES_PER_CHUNK: usize = 12;
+const FILES_PER_CHUNK: usize = 16;
 
 pub struct Inputs<'a> {
     pub target: &'static Description,
@@ -159,9 +160,7 @@ impl<'a> Tree<'a> {
         let request = Request { wanted, whole_archive, static_only, binary };
         let next = self.requests.len();
         // Libraries are often named many times. Objects are many, and are not.
-        let is_object =
-            matches!(wanted, Wanted::Path(path) if path.as_os_str().as_encoded_bytes().ends_with(b".o"));
-        let index = if is_object { next } else { *self.known.entry(request).or_insert(next) };
+        let index = if wanted.is_object() { next } else { *self.known.entry(request).or_insert(next) };
         if index == next {
             self.requests.push(request);
         }
@@ -178,11 +177,12 @@ impl<'a> Tree<'a> {
         self.opened.reserve(self.requests.len());
         while self.opened.len() < self.requests.len() {
             let first = self.opened.len();
-            let chunks =
-                cx.for_each("open files", self.requests[first..].chunks(FILES_PER_CHUNK), |requests| {
-                    cx.describe(|| requests[0].wanted.to_string());
-                    requests.iter().map(|request| open_request(&searcher, request)).collect::<Vec<_>>()
-                });
+            let requests = &self.requests[first..];
+            let batches = Batches::whole(requests.iter().map(Request::cost), FILES_PER_CHUNK);
+            let chunks = cx.for_each("open files", batches.iter(), |spans| {
+                cx.describe(|| requests[spans[0].list].wanted.to_string());
+                spans.iter().map(|span| open_request(&searcher, &requests[span.list])).collect::<Vec<_>>()
+            });
             self.opened.extend(chunks.into_iter().flatten());
             let mut more_folders = false;
             for index in first..self.opened.len() {

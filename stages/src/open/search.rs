@@ -45,6 +45,24 @@ pub fn search_folders(link: &Link, target: &'static Description) -> Vec<PathBuf>
     Searcher::new(link, target).folders
 }
 
+impl Request<'_> {
+    /// Roughly, in objects. An archive that is linked whole has every member's header read.
+    pub fn cost(&self) -> usize {
+        match self.wanted {
+            _ if self.wanted.is_object() => 1,
+            _ if self.whole_archive => 16,
+            _ => 3,
+        }
+    }
+}
+
+impl Wanted<'_> {
+    /// A guess from the name.
+    pub fn is_object(&self) -> bool {
+        matches!(self, Self::Path(path) if path.as_os_str().as_bytes().ends_with(b".o"))
+    }
+}
+
 impl<'a> Searcher<'a> {
     pub fn new(link: &Link<'a>, target: &'static Description) -> Self {
         let options = &link.options.search;

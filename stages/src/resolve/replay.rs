@@ -130,7 +130,7 @@ impl<'r, 'a> Replay<'r, 'a> {
         let mut has_grown = false;
         for (index, &mention) in (object.file.first_global as u32..).zip(object.mentions) {
             let (state, more) = (&mut self.seen[mention.name().index()], Seen::of(mention));
-            has_grown = has_grown || state.is_listed_by(more);
+            has_grown |= state.is_listed_by(more);
             if (*state | more).contains(Seen::EVER_COMMON) {
                 self.contest_common(mention, SymbolId { object: ObjectId(self.objects.len() as u32), index });
             } else {

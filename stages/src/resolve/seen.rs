@@ -42,7 +42,7 @@ impl Seen {
     /// as the very first mention.
     #[inline]
     pub fn is_listed_by(self, more: Self) -> bool {
-        let is_new_want = !self.is_undefined() && (self | more).is_undefined();
+        let is_new_want = !self.is_open() & (self | more).is_open() & !more.contains(Self::COMMON);
         is_new_want | (self.is_empty() & more.contains(Self::COMMON))
     }
 

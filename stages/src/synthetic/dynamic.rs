@@ -25,7 +25,7 @@ use crate::resolve::Resolved;
 pub struct Dynamic<'a> {
     pub symbols: DynamicSymbols<'a>,
     pub versions: Versions<'a>,
-    pub relocations: DynamicRelocations<'a>,
+    pub relocations: DynamicRelocations,
     pub has_packed_relocations: bool,
     entries: Vec<(u64, Value)>,
 }

@@ -14,25 +14,25 @@ use crate::diagnostic::Result;
 use crate::elf::{self, Cursor, Rela};
 use crate::ids::Referent;
 use crate::locate::Image;
-use crate::mark::{Live, LookUp};
+use crate::mark::Live;
 use crate::target::with_target;
 use crate::write::relocate;
 
 const SYMBOLS_PER_PIECE: u32 = 1024;
 
 #[derive(Default)]
-pub struct DynamicRelocations<'a> {
+pub struct DynamicRelocations {
     /// Ranges of the scan's list of sections with relative relocations, each with their number.
     relative: Vec<(Range<usize>, usize)>,
-    /// Grouped by a range of symbols, so that each group can be sorted on its own.
-    look_ups: Vec<Vec<&'a LookUp>>,
+    /// Positions in the scan's lists, grouped by a range of symbols, so that each group can be sorted on its own.
+    look_ups: Vec<Vec<(u32, u32)>>,
     pub relative_count: usize,
     pub count: usize,
     got_relative_count: usize,
 }
 
-impl<'a> DynamicRelocations<'a> {
-    pub fn new(link: &Link<'a>, live: &Live<'a>, slots: &Slots, symbols: &DynamicSymbols) -> Self {
+impl DynamicRelocations {
+    pub fn new(link: &Link, live: &Live, slots: &Slots, symbols: &DynamicSymbols) -> Self {
         let mut table = Self::default();
         for (index, &(_, count)) in live.demands.relative.iter().enumerate() {
             match table.relative.last_mut() {
@@ -43,9 +43,11 @@ impl<'a> DynamicRelocations<'a> {
             }
         }
         table.look_ups.resize(symbols.entries.len().div_ceil(SYMBOLS_PER_PIECE as usize), Vec::new());
-        for look_up in live.demands.look_ups.iter().flat_map(|list| &*link.arena().copy(list)) {
-            table.look_ups[(symbols.index(Referent::Global(look_up.name)) / SYMBOLS_PER_PIECE) as usize]
-                .push(look_up);
+        for (list, look_ups) in (0..).zip(&live.demands.look_ups) {
+            for (index, look_up) in (0..).zip(look_ups) {
+                table.look_ups[(symbols.index(Referent::Global(look_up.name)) / SYMBOLS_PER_PIECE) as usize]
+                    .push((list, index));
+            }
         }
         table.got_relative_count =
             if link.options.dynamic.pack_relative_relocations { 0 } else { slots.got.relative.len() };
@@ -103,7 +105,8 @@ fn write_got(image: &Image, words: &[u32], piece: usize, out: &mut Cursor) -> Re
 }
 
 fn write_look_ups(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
-    let relocations = image.dynamic.relocations.look_ups[piece].iter().map(|look_up| {
+    let relocations = image.dynamic.relocations.look_ups[piece].iter().map(|&(list, index)| {
+        let look_up = &image.live.demands.look_ups[list as usize][index as usize];
         let address = image.section_address(look_up.section).wrapping_add(look_up.offset);
         let symbol = image.dynamic.symbols.index(Referent::Global(look_up.name));
         elf::rela(address, look_up.kind, symbol, look_up.addend as u64)

@@ -1,10 +1,13 @@
 //! `.dynsym` and `.dynstr`: the symbols that the loader works with, and all the strings that it needs.
 
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::slots::Slots;
 use super::{Contribution, ENTRIES_PER_PIECE, entries_of, hash_tables};
 use crate::bind::{Global, Symbols, Traits};
 use crate::classify::Standard;
-use crate::context::Cx;
+use crate::context::{Cx, Link};
 use crate::diagnostic::{Problem, Result};
 use crate::elf::{self, Cursor, Sym};
 use crate::ids::{ObjectId, Referent};
@@ -12,14 +15,17 @@ use crate::locate::Image;
 use crate::mark::Live;
 use crate::relocation::Needs;
 use crate::resolve::{Import, Resolved};
+use crate::storage::prefetch_at;
 
 #[derive(Default)]
 pub struct DynamicSymbols<'a> {
     /// The null symbol, those that other modules cannot bind to, and then the rest by `.gnu.hash` bucket.
     pub entries: Vec<&'a Entry<'a>>,
     pub first_hashed: usize,
+    /// The libraries' symbols that entries stand for, in the order of the table.
+    pub imports: Vec<Import>,
     /// By name: the index of its entry.
-    indexes: &'a [u32],
+    indexes: &'a [AtomicU32],
     /// For each piece, and for the end: where its names start.
     name_offsets: Vec<u32>,
     /// The strings that are not symbol names, which come last. Each has bytes of its own, because build
@@ -45,6 +51,19 @@ pub enum Subject<'a> {
     Version(u16),
 }
 
+impl Subject<'_> {
+    #[inline]
+    pub fn import(self, resolved: &Resolved) -> Option<Import> {
+        match self {
+            Self::Global(global) if global.binding.traits.contains(Traits::IMPORTED) => {
+                resolved.import(global.name)
+            }
+            Self::Alias(import) => Some(import),
+            _ => None,
+        }
+    }
+}
+
 impl<'a> DynamicSymbols<'a> {
     pub fn new(
         cx: &Cx<'_, 'a>,
@@ -68,7 +87,7 @@ impl<'a> DynamicSymbols<'a> {
                 );
                 for index in 0..entries.len() {
                     if let Some(later) = entries.get(index + 12) {
-                        crate::storage::prefetch_at::<2>(later.name, 0);
+                        prefetch_at::<2>(later.name, 0);
                     }
                     entries[index].hash = elf::gnu_hash(entries[index].name);
                 }
@@ -109,23 +128,36 @@ impl<'a> DynamicSymbols<'a> {
         .concat();
         let (entries, first_hashed) = hash_tables::sort_by_bucket(&lists);
 
-        let indexes = cx.arena().zeroed(resolved.names.id_bound());
-        let (mut name_offsets, mut size) = (Vec::new(), 0usize);
-        for (index, entry) in entries.iter().enumerate() {
-            if index % ENTRIES_PER_PIECE == 0 {
-                name_offsets.push(size as u32);
-            }
-            size += entry.name.len() + 1;
-            if let Subject::Global(global) = entry.subject {
-                indexes[global.name.index()] = index as u32;
-            }
-        }
-        name_offsets.push(
-            i32::try_from(size)
-                .map_err(|_| Problem::Limit("the dynamic symbols' names exceed 2 GiB".into()))?
-                as u32,
+        let indexes: &[AtomicU32] = cx.arena().zeroed(resolved.names.id_bound());
+        let pieces = cx.for_each(
+            "number",
+            (0..).step_by(ENTRIES_PER_PIECE).zip(entries.chunks(ENTRIES_PER_PIECE)),
+            |(first, entries)| {
+                for (index, entry) in (first..).zip(entries) {
+                    if let Subject::Global(global) = entry.subject {
+                        indexes[global.name.index()].store(index, Relaxed);
+                    }
+                }
+                let imports: Vec<Import> =
+                    entries.iter().filter_map(|entry| entry.subject.import(resolved)).collect();
+                (entries.iter().map(|entry| entry.name.len() + 1).sum::<usize>(), imports)
+            },
         );
-        Ok(Self { entries, first_hashed, indexes, name_offsets, other_strings: Vec::new() })
+        let (sizes, imports): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
+        i32::try_from(sizes.iter().sum::<usize>())
+            .map_err(|_| Problem::Limit("the dynamic symbols' names exceed 2 GiB".into()))?;
+        let mut name_offsets = vec![0];
+        sizes
+            .into_iter()
+            .for_each(|size| name_offsets.push(name_offsets[name_offsets.len() - 1] + size as u32));
+        Ok(Self {
+            entries,
+            first_hashed,
+            imports: imports.concat(),
+            indexes,
+            name_offsets,
+            other_strings: Vec::new(),
+        })
     }
 
     /// Adds a string to `.dynstr` and returns its offset.
@@ -137,7 +169,7 @@ impl<'a> DynamicSymbols<'a> {
 
     #[inline]
     pub fn index(&self, referent: Referent) -> u32 {
-        if let Referent::Global(name) = referent { self.indexes[name.index()] } else { 0 }
+        if let Referent::Global(name) = referent { self.indexes[name.index()].load(Relaxed) } else { 0 }
     }
 
     pub fn contribute(&self, out: &mut Vec<Contribution>) {
@@ -189,7 +221,7 @@ fn choose<'a>(
 }
 
 /// Whether a name that no object defines is worth listing. Without garbage collection, a mention is enough.
-pub fn is_used_externally(link: &crate::context::Link, live: &Live, global: &Global) -> bool {
+pub fn is_used_externally(link: &Link, live: &Live, global: &Global) -> bool {
     let is_mentioned = !link.options.gc_sections && global.owner.object != ObjectId(0);
     !live.needs(global.name).is_empty() || (is_mentioned && !global.binding.traits.contains(Traits::MISSING))
 }

@@ -220,28 +220,43 @@ pub fn sort_index<'a>(cx: &Cx<'_, 'a>, image: &Image<'_, 'a>) -> Result<&'a [[i3
     }
     let (frames, start, index) =
         (&image.frames, image.start_of(Standard::Frames), image.start_of(Standard::FrameIndex));
-    let entries = cx.arena().zeroed(frames.count());
-    let mut rest = &mut *entries;
+    let mut rest = cx.arena().zeroed(frames.count());
     let pieces = frames.pieces.iter().map(|piece| (piece, cut(&mut rest, piece.count)));
-    all(cx.for_each("index unwind tables", pieces, |(piece, entries): (_, &mut [[i32; 2]])| {
-        let mut address = start + piece.offset;
-        let fdes = piece
-            .spans
-            .iter()
-            .flat_map(|span| live_fdes(&frames.unwind.tables[span.list], span, &image.sections, &image.live));
-        for (fde, entry) in fdes.zip(&mut *entries) {
-            *entry = [
-                distance(image.section_address(fde.function) + u64::from(fde.start), index)?,
-                distance(address, index)?,
-            ];
-            address += u64::from(fde.record.size);
-        }
-        entries.sort_by_key(|[function, _]| *function);
-        Ok(())
-    }))?;
-    // Code is laid out in input order, so what is left is to merge a few long runs.
-    entries.sort_by_key(|[function, _]| *function);
-    Ok(entries)
+    let lists =
+        all(cx.for_each("index unwind tables", pieces, |(piece, entries): (_, &'a mut [[i32; 2]])| {
+            let mut address = start + piece.offset;
+            let fdes = piece.spans.iter().flat_map(|span| {
+                live_fdes(&frames.unwind.tables[span.list], span, &image.sections, &image.live)
+            });
+            for (fde, entry) in fdes.zip(&mut *entries) {
+                *entry = [
+                    distance(image.section_address(fde.function) + u64::from(fde.start), index)?,
+                    distance(address, index)?,
+                ];
+                address += u64::from(fde.record.size);
+            }
+            entries.sort();
+            Ok(&*entries)
+        }))?;
+
+    // The lists' middle entries cut the addresses into ranges, each of which is merged on its own.
+    let mut limits: Vec<i64> =
+        lists.iter().filter_map(|list| list.get(list.len() / 2)).map(|entry| entry[0].into()).collect();
+    limits.sort_unstable();
+    let (mut lists, index) = (lists, cx.arena().zeroed(frames.count()));
+    let mut rest = &mut *index;
+    let ranges = limits.into_iter().skip(1).chain([i64::MAX]).map(|limit| {
+        let is_below = |entry: &[i32; 2]| i64::from(entry[0]) < limit;
+        let reached = lists.iter_mut().filter(|list| list.first().is_some_and(is_below));
+        let parts: Vec<_> =
+            reached.filter_map(|list| list.split_off(..list.partition_point(is_below))).collect();
+        (cut(&mut rest, parts.iter().map(|part| part.len()).sum()), parts)
+    });
+    cx.for_each("sort unwind index", ranges, |(range, parts): (&mut [[i32; 2]], _)| {
+        range.iter_mut().zip(parts.into_iter().flatten()).for_each(|(place, entry)| *place = *entry);
+        range.sort();
+    });
+    Ok(index)
 }
 
 #[inline]

@@ -16,6 +16,7 @@ use crate::locate::{Described, Image};
 use crate::mark::Live;
 use crate::options::{Discard, Strip};
 use crate::resolve::Resolved;
+use crate::storage::prefetch_at;
 
 #[derive(Default)]
 pub struct SymbolTable<'a> {
@@ -213,7 +214,7 @@ fn write_names(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let symbols = image.symbol_table.pieces[piece].symbols;
     for (index, symbol) in symbols.iter().enumerate() {
         if let Some(later) = symbols.get(index + 12) {
-            crate::storage::prefetch_at::<2>(later.name, 0);
+            prefetch_at::<2>(later.name, 0);
         }
         out.put_string(symbol.name);
     }

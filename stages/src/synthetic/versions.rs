@@ -10,7 +10,7 @@ use crate::diagnostic::{Problem, Result};
 use crate::elf::{self, Cursor, VersionDefinition, VersionName, VersionNeed, VersionNeedEntry};
 use crate::ids::{LibraryId, Map};
 use crate::locate::Image;
-use crate::resolve::{Import, Resolved};
+use crate::resolve::Resolved;
 
 const BASE_FLAG: u16 = 1;
 /// A glibc too old to know `DT_RELR` would ignore it. Needing this version makes it refuse instead.
@@ -44,7 +44,7 @@ impl<'a> Versions<'a> {
         }
 
         let mut wanted: Vec<Vec<&[u8]>> = vec![Vec::new(); resolved.libraries.len()];
-        for import in table.entries.iter().filter_map(|entry| import_of(resolved, entry.subject)) {
+        for import in table.imports.iter().copied() {
             let list = &mut wanted[import.library.index()];
             list.extend(
                 resolved.library(import).version_name(import.index).filter(|name| !list.contains(name)),
@@ -163,21 +163,10 @@ fn link_to_next<T>(out: &Cursor) -> u32 {
     if out.remaining() > size_of::<T>() { size_of::<T>() as u32 } else { 0 }
 }
 
-#[inline]
-fn import_of(resolved: &Resolved, subject: Subject) -> Option<Import> {
-    match subject {
-        Subject::Global(global) if global.binding.traits.contains(Traits::IMPORTED) => {
-            resolved.import(global.name)
-        }
-        Subject::Alias(import) => Some(import),
-        _ => None,
-    }
-}
-
 fn write_indexes(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let entries = &image.dynamic.symbols.entries;
     for entry in &entries[entries_of(piece, entries.len())] {
-        let needed = import_of(&image.resolved, entry.subject).and_then(|import| {
+        let needed = entry.subject.import(&image.resolved).and_then(|import| {
             Some((import.library, image.resolved.library(import).version_name(import.index)?))
         });
         out.put(match (needed, entry.subject) {
