@@ -15,6 +15,9 @@ use crate::storage::{Arena, prefetch_element};
 /// A run is written in one go, so it is kept small, and a larger section is a run of its own.
 const RUN_SIZE: u64 = 128 << 10;
 
+/// The priority of constructors that have none.
+const UNNUMBERED: u64 = u64::MAX;
+
 pub struct Gathered<'a> {
     /// By destination.
     pub runs: Vec<Vec<Run<'a>>>,
@@ -26,6 +29,8 @@ pub struct Run<'a> {
     pub members: &'a [Member],
     pub extent: Extent,
     pub attributes: Attributes,
+    /// Whether any member is a list of constructors or destructors with a priority.
+    has_priorities: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -126,7 +131,7 @@ pub fn gather<'a>(
         let view = |member: &Member| sections.view(&resolved, member.section);
         let is_link_ordered = runs.iter().any(|run| run.attributes.flags & elf::SHF_LINK_ORDER != 0);
         match destination.standard() {
-            Some(Standard::InitArray | Standard::FiniArray) => {
+            _ if runs.iter().any(|run| run.has_priorities) => {
                 sort(cx.arena(), runs, |member| priority(view(member)), view)?
             }
             Some(Standard::TextSorted) => sort(cx.arena(), runs, |member| view(member).name(), view)?,
@@ -161,7 +166,6 @@ fn sort<'r, 'a: 'r, K: Ord>(
 
 /// Numbered constructors run in rising order, then the rest. `.ctors` ran backwards, so its numbers count down.
 fn priority<'a>(view: View<'_, 'a>) -> (u64, &'a [u8]) {
-    const UNNUMBERED: u64 = u64::MAX;
     let name = view.name();
     let suffix = name.rsplit(|&byte| byte == b'.').next().and_then(|suffix| std::str::from_utf8(suffix).ok());
     match suffix.and_then(|suffix| suffix.parse::<u32>().ok()).map(u64::from) {
@@ -194,6 +198,7 @@ struct OpenRun {
     members: Vec<Member>,
     extent: Extent,
     attributes: Option<Attributes>,
+    has_priorities: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -241,6 +246,9 @@ impl<'a> Builder<'a> {
         if run.members.is_empty() {
             self.touched.push(destination);
         }
+        run.has_priorities |=
+            matches!(destination.standard(), Some(Standard::InitArray | Standard::FiniArray))
+                && priority(view).0 != UNNUMBERED;
         run.members.push(member);
         run.extent.push(&member);
         let attributes = Attributes::of(&header);
@@ -251,9 +259,12 @@ impl<'a> Builder<'a> {
     fn close(&mut self, destination: Destination) {
         let run = &mut self.open[destination.index()];
         if let Some(attributes) = run.attributes.take() {
-            let extent = std::mem::take(&mut run.extent);
-            self.closed
-                .push((destination, Run { members: self.arena.copy(&run.members), extent, attributes }));
+            let (extent, has_priorities) =
+                (std::mem::take(&mut run.extent), std::mem::take(&mut run.has_priorities));
+            self.closed.push((
+                destination,
+                Run { members: self.arena.copy(&run.members), extent, attributes, has_priorities },
+            ));
             run.members.clear();
         }
     }

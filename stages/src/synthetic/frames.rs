@@ -10,7 +10,7 @@ use crate::classify::{Sections, Standard};
 use crate::context::Cx;
 use crate::diagnostic::{Problem, Result, all};
 use crate::elf::{Cursor, RelocationInfo};
-use crate::ids::{Map, SectionId};
+use crate::ids::{Map, Referent, SectionId};
 use crate::locate::Image;
 use crate::mark::Live;
 use crate::options::Options;
@@ -46,6 +46,24 @@ struct Piece {
     count: usize,
 }
 
+/// The CIEs that one piece's FDEs use, each as a table and an index in it.
+#[derive(Default)]
+struct UsedCies<'a> {
+    /// In order of first use, with that use.
+    distinct: Vec<(CieKey<'a>, (usize, u32))>,
+    numbers: Map<CieKey<'a>, usize>,
+    /// Which of the distinct ones each is.
+    uses: Map<(usize, u32), usize>,
+}
+
+/// Two CIEs are the same if their bytes are, and they name the same personality routine.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct CieKey<'a> {
+    bytes: &'a [u8],
+    /// The offset, type, symbol and addend of each relocation.
+    references: Vec<(u64, u32, Option<Referent>, i64)>,
+}
+
 pub fn plan_unwind_tables<'a>(
     cx: &Cx<'_, 'a>,
     resolved: Arc<Resolved<'a>>,
@@ -60,18 +78,18 @@ pub fn plan_unwind_tables<'a>(
     let measured = cx.for_each("measure", batches.iter(), |spans| {
         let mut piece =
             Piece { spans: spans.to_vec(), span_offsets: Vec::new(), offset: 0, size: 0, count: 0 };
-        let mut used_cies = Vec::new();
+        let mut cies = UsedCies::default();
         for span in spans {
             piece.span_offsets.push(piece.size);
-            let first = used_cies.len();
-            for fde in live_fdes(&unwind.tables[span.list], span, &sections, &live) {
+            let (table, mut last_cie) = (&unwind.tables[span.list], None);
+            for fde in live_fdes(table, span, &sections, &live) {
                 (piece.size, piece.count) = (piece.size + u64::from(fde.record.size), piece.count + 1);
-                if !used_cies[first..].iter().rev().take(8).any(|&(_, cie)| cie == fde.cie) {
-                    used_cies.push((span.list, fde.cie));
+                if last_cie.replace(fde.cie) != Some(fde.cie) {
+                    cies.add(&resolved, table, (span.list, fde.cie));
                 }
             }
         }
-        (piece, used_cies)
+        (piece, cies)
     });
 
     let first_cies = unwind
@@ -89,21 +107,19 @@ pub fn plan_unwind_tables<'a>(
         pieces: Vec::new(),
     };
     let mut known = Map::default();
-    for &(number, cie) in measured.iter().flat_map(|(_, used)| used) {
-        // Two CIEs are the same if their bytes are, and they name the same personality routine.
-        let (table, record) = (&unwind.tables[number], &unwind.tables[number].cies[cie as usize]);
-        let references: Vec<_> = (table.relocations(record).iter().map(|entry| entry.get()))
-            .map(|entry| {
-                let referent = resolved.object(table.object).referent(entry.symbol()).ok();
-                (entry.r_offset - u64::from(record.offset), entry.kind(), referent, entry.r_addend)
+    for (_, cies) in &measured {
+        let offsets: Vec<u32> = (cies.distinct.iter())
+            .map(|(key, first)| {
+                *known.entry(key).or_insert_with(|| {
+                    frames.cies.push(*first);
+                    frames.cies_size += key.bytes.len() as u64;
+                    (frames.cies_size - key.bytes.len() as u64) as u32
+                })
             })
             .collect();
-        frames.cie_offsets[frames.first_cies[number] + cie as usize] =
-            *known.entry((table.bytes(record), references)).or_insert_with(|| {
-                frames.cies.push((number, cie));
-                frames.cies_size += u64::from(record.size);
-                (frames.cies_size - u64::from(record.size)) as u32
-            });
+        for (&(table, cie), &distinct) in &cies.uses {
+            frames.cie_offsets[frames.first_cies[table] + cie as usize] = offsets[distinct];
+        }
     }
     let mut size = frames.cies_size;
     for (piece, _) in measured {
@@ -112,6 +128,23 @@ pub fn plan_unwind_tables<'a>(
     }
     i32::try_from(size).map_err(|_| Problem::Limit(".eh_frame exceeds 2 GiB".into()))?;
     Ok(frames)
+}
+
+impl<'a> UsedCies<'a> {
+    fn add(&mut self, resolved: &Resolved, table: &FrameTable<'a>, cie: (usize, u32)) {
+        self.uses.entry(cie).or_insert_with(|| {
+            let record = &table.cies[cie.1 as usize];
+            let references = table.relocations(record).iter().map(|entry| entry.get()).map(|entry| {
+                let referent = resolved.object(table.object).referent(entry.symbol()).ok();
+                (entry.r_offset - u64::from(record.offset), entry.kind(), referent, entry.r_addend)
+            });
+            let key = CieKey { bytes: table.bytes(record), references: references.collect() };
+            *self.numbers.entry(key).or_insert_with_key(|key| {
+                self.distinct.push((key.clone(), cie));
+                self.distinct.len() - 1
+            })
+        });
+    }
 }
 
 #[inline]
