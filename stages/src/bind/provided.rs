@@ -128,6 +128,13 @@ impl Finder<'_, '_> {
         let assignments = &self.resolved.directives.assignments;
         let mut made = Vec::new();
         for (index, assignment) in assignments.iter().enumerate() {
+            if assignment.value.is_conditional_on_symbols() {
+                let name = link.display(&assignment.name);
+                return Err(Problem::Unsupported(format!(
+                    "DEFINED, or ?: with symbols, in the definition of {name}"
+                ))
+                .into());
+            }
             let name = self.resolved.find(&assignment.name);
             if let Some(name) = name.filter(|&name| !assignment.provide || self.is_wanted(name)) {
                 let remark = if assignment.hidden { Remark::HIDDEN } else { Remark::empty() };

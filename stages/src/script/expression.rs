@@ -83,31 +83,25 @@ impl Expression {
     }
 
     /// The symbol that the value moves with, when it is that symbol plus or minus an absolute amount.
-    ///
-    /// A choice between two addresses moves with the load address whichever is taken, and gives the
-    /// first. To tell which it is, or when only one is an address, call [`Self::settle_conditions`] first.
     pub fn base_symbol(&self) -> Option<&[u8]> {
         let (count, symbol) = self.addresses();
         symbol.filter(|_| count == 1)
     }
 
-    /// Replaces each `?:` by the branch that it takes, where `value_of` can already tell.
-    pub fn settle_conditions(&self, value_of: &mut dyn FnMut(&[u8]) -> Option<u64>) -> Self {
+    /// Whether it asks if a symbol is defined, or chooses by or between symbols. What that comes to, and
+    /// whether it moves with the load address, depends on where in the link the expression stands.
+    pub fn is_conditional_on_symbols(&self) -> bool {
         match self {
-            Self::Number(_) | Self::Symbol(_) | Self::Defined(_) => self.clone(),
-            Self::Unary(operator, operand) => {
-                Self::Unary(*operator, operand.settle_conditions(value_of).into())
+            Self::Number(_) | Self::Symbol(_) => false,
+            Self::Defined(_) => true,
+            Self::Unary(_, operand) => operand.is_conditional_on_symbols(),
+            Self::Binary(_, left, right) => {
+                left.is_conditional_on_symbols() || right.is_conditional_on_symbols()
             }
-            Self::Binary(operator, left, right) => Self::Binary(
-                *operator,
-                left.settle_conditions(value_of).into(),
-                right.settle_conditions(value_of).into(),
-            ),
-            Self::Conditional(condition, then, otherwise) => match condition.evaluate(value_of) {
-                Ok(0) => otherwise.settle_conditions(value_of),
-                Ok(_) => then.settle_conditions(value_of),
-                Err(_) => self.clone(),
-            },
+            Self::Conditional(condition, then, otherwise) => {
+                !self.symbols().is_empty()
+                    || [condition, then, otherwise].iter().any(|part| part.is_conditional_on_symbols())
+            }
         }
     }
 

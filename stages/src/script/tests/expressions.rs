@@ -82,7 +82,7 @@ fn symbols_and_bases() {
     for text in ["1", "p-q", "p+q", "1-p", "p*2", "ABSOLUTE(p)", "1?p:0"] {
         assert_eq!(parse(text).unwrap().base_symbol(), None, "{text}");
     }
-    let choice = parse("1 + (DEFINED(foo) ? foo : 0)").unwrap();
-    assert_eq!(choice.settle_conditions(&mut only_foo), parse("1 + foo").unwrap());
-    assert_eq!(choice.settle_conditions(&mut |_| None), parse("1 + 0").unwrap());
+    assert!(parse("1 + (DEFINED(foo) ? 1 : 0)").unwrap().is_conditional_on_symbols());
+    assert!(parse("1 ? foo : 0").unwrap().is_conditional_on_symbols());
+    assert!(!parse("foo + (1 ? 2 : 3)").unwrap().is_conditional_on_symbols());
 }
