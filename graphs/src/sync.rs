@@ -35,7 +35,7 @@ pub(crate) fn spin_until(done: impl Fn() -> bool) {
 
 /// Starts a thread that nobody joins. Returns false if the system has none to give.
 pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) -> bool {
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).is_ok()
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).map(crate::system::send_elsewhere).is_ok()
 }
 
 #[derive(Default)]

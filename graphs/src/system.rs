@@ -6,8 +6,10 @@ use crate::Tokens;
 use parking_lot::Mutex;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
+use std::os::unix::thread::JoinHandleExt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread::JoinHandle;
 
 /// Connects to the jobserver of GNU make or cargo, pipe or fifo, if the environment names one.
 ///
@@ -36,6 +38,26 @@ impl Tokens for Jobserver {
 
     fn release(&self) {
         self.held.lock().pop();
+    }
+}
+
+/// Moves a new thread off the caller's processor, and then lets it run anywhere again.
+///
+/// The kernel often queues a new thread behind its parent, above all in a virtual machine whose other
+/// processors are asleep. It would wait there for the next balancing tick, which is longer than many a run.
+pub(crate) fn send_elsewhere(thread: JoinHandle<()>) {
+    // SAFETY: a set of processors is plain integers, and the handle keeps the thread's id valid. A failure
+    // leaves the thread where it is.
+    unsafe {
+        let mut allowed = std::mem::zeroed::<libc::cpu_set_t>();
+        let (size, here) = (size_of_val(&allowed), libc::sched_getcpu() as usize);
+        if libc::sched_getaffinity(0, size, &mut allowed) == 0 && here < libc::CPU_SETSIZE as usize {
+            let mut others = allowed;
+            libc::CPU_CLR(here, &mut others);
+            for set in [others, allowed] {
+                libc::pthread_setaffinity_np(thread.as_pthread_t(), size, &set);
+            }
+        }
     }
 }
 

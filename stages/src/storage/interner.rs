@@ -51,7 +51,7 @@ impl<'a> Interner<'a> {
         Self {
             arena,
             slots: arena.zeroed(keys + keys / 2 + WINDOW),
-            entries: arena.zeroed(keys),
+            entries: arena.zeroed_for(keys, keys / 3),
             more_slots: Default::default(),
             more_entries: Default::default(),
             next_id: Isolated(AtomicU32::new(0)),
@@ -201,7 +201,7 @@ impl<'a> Interner<'a> {
     fn later_entry(&self, id: usize) -> &'a Entry {
         let segment = (id / self.entries.len()).ilog2();
         let length = self.entries.len() << segment;
-        &self.more_entries[segment as usize].get_or_init(|| self.arena.zeroed(length))[id - length]
+        &self.more_entries[segment as usize].get_or_init(|| self.arena.zeroed_for(length, 0))[id - length]
     }
 }
 
