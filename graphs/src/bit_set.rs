@@ -17,6 +17,12 @@ impl AtomicBitSet {
         AtomicBitSet { words: (0..len.div_ceil(64)).map(|_| AtomicU64::new(0)).collect(), len }
     }
 
+    /// Makes `len` set bits.
+    pub fn full(len: usize) -> Self {
+        let word = |first: usize| AtomicU64::new(u64::MAX >> 64usize.saturating_sub(len - first));
+        AtomicBitSet { words: (0..len).step_by(64).map(word).collect(), len }
+    }
+
     /// Sets a bit. Of all the callers that set it, exactly one gets true.
     #[inline]
     pub fn insert(&self, index: usize) -> bool {

@@ -175,7 +175,7 @@ fn mistakes_are_explained() {
         ("-z max-page-size=3", "-z max-page-size=3: expected a power of two"),
         ("--build-id=0x123", "--build-id=0x123: expected pairs of hexadecimal digits"),
         ("--threads=0", "--threads=0: expected at least 1"),
-        ("--icf=all", "--icf=all: Sluice does not support folding identical code"),
+        ("--incremental", "--incremental: Sluice does not support incremental linking"),
         ("-m elf_i386", "-m elf_i386: Sluice does not support machines other than x86-64"),
         ("-R Cargo.toml", "-R Cargo.toml: Sluice does not support taking only the symbols of an input"),
         ("-fPIC a.o", "-f PIC needs -shared"),

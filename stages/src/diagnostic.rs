@@ -74,6 +74,9 @@ pub enum Problem {
     NoEntry { symbol: String, address: u64 },
     #[error("removing unused section {0}")]
     UnusedSection(String),
+    /// Something that an option names, and that the option cannot be applied to.
+    #[error("ignoring {what}: {why}")]
+    Ineffective { what: String, why: &'static str },
     #[error("{role} {symbol}")]
     Traced { role: &'static str, symbol: String },
     #[error("{0}")]

@@ -29,6 +29,7 @@ mod unwind;
 
 mod mark;
 
+mod fold;
 mod gather;
 mod merge;
 mod synthetic;

@@ -22,6 +22,7 @@ pub struct Options {
     pub layout: LayoutOptions,
     pub report: ReportOptions,
     pub lto: LtoOptions,
+    pub fold: FoldOptions,
     pub gc_sections: bool,
     /// `--no-relax`: leave loads from the GOT as they are.
     pub no_relax: bool,
@@ -241,6 +242,26 @@ pub struct LayoutOptions {
     pub ibt_plt: bool,
     /// `-z start-stop-gc`: a reference to `__start_X` does not keep the sections `X`.
     pub start_stop_gc: bool,
+}
+
+/// Identical code folding.
+#[derive(Clone, Debug, Default)]
+pub struct FoldOptions {
+    /// `--icf`.
+    pub mode: Option<Folding>,
+    pub keep_unique: Vec<Name>,
+    /// `--ignore-data-address-equality`.
+    pub ignore_data_addresses: bool,
+    /// `--print-icf-sections`.
+    pub print: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Folding {
+    /// Only what the program cannot tell apart.
+    Safe,
+    /// Also functions whose addresses it compares.
+    All,
 }
 
 /// These matter only if an input holds a compiler's IR.

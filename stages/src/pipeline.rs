@@ -7,6 +7,7 @@ use crate::classify::classify;
 use crate::commit::commit;
 use crate::context::Link;
 use crate::diagnostic::{Diagnostic, Errors};
+use crate::fold::{fold, list_folded};
 use crate::gather::gather;
 use crate::layout::lay_out;
 use crate::load::load;
@@ -58,9 +59,15 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
         return Ran { outcome: dag.run(settings), remarks: Vec::new(), listing: String::new(), judgement: judged.into_value() };
     }
 
-    // What is live.
+    // What is live. A section that is folded away keeps its symbols, so they are listed first.
     let unwind    = dag.actor("split unwind tables", (&resolved, &sections), split_unwind_tables);
     let live      = dag.actor("mark", (&resolved, &sections, &symbols, &unwind, &remarks), mark);
+    let constants = dag.actor("merge constants", (&resolved, &sections, &live), merge_constants);
+    let listed    = dag.actor("list symbols", (&resolved, &sections, &symbols, &live), list_symbols);
+    let live      = match link.options.fold.mode {
+        Some(_) => dag.actor("fold", (&resolved, &sections, &symbols, &unwind, &constants, take(live), &remarks), fold),
+        None => live,
+    };
 
     // How large everything is.
     let strings   = dag.actor("merge debug strings", (&resolved, &sections), merge_debug_strings);
@@ -68,9 +75,7 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     let slots     = dag.actor("assign slots", (&resolved, &sections, &symbols, &live, &notes), assign_slots);
     let gathered  = dag.actor("gather", (&resolved, &sections, &live), gather);
     let dynamic   = dag.actor("plan dynamic tables", (&resolved, &symbols, &live, &slots, &gathered), plan_dynamic_tables);
-    let constants = dag.actor("merge constants", (&resolved, &sections, &live), merge_constants);
     let frames    = dag.actor("plan unwind tables", (&resolved, &sections, &unwind, &live), plan_unwind_tables);
-    let listed    = dag.actor("list symbols", (&resolved, &sections, &symbols, &live), list_symbols);
 
     // Where it goes.
     let layout    = dag.actor("lay out", (&resolved, &sections, &symbols, &live, &gathered, &constants, &strings,
@@ -84,6 +89,7 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     reports.extend((!asked.traced_symbols.is_empty()).then(|| dag.actor("trace symbols", (&resolved, &remarks), trace_symbols)));
     reports.extend(asked.warn_common.then(|| dag.actor("warn of commons", (&resolved, &remarks), warn_of_commons)));
     reports.extend((asked.map.is_some() || asked.cross_references).then(|| dag.actor("write map", &image, write_map)));
+    reports.extend(link.options.fold.print.then(|| dag.actor("list folded", (&resolved, &sections, &live), list_folded)));
     reports.iter().for_each(|report| dag.after(&done, report));
 
     let outcome = dag.run(settings);

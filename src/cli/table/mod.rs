@@ -20,6 +20,7 @@ mod inputs;
 mod keywords;
 mod lto;
 mod messages;
+mod optimisation;
 mod output;
 mod symbols;
 
@@ -28,9 +29,10 @@ use std::ffi::OsStr;
 use super::error::Objection;
 use super::parse::State;
 
-pub(super) static TOPICS: [Topic; 8] = [
+pub(super) static TOPICS: [Topic; 9] = [
     Topic { title: "Inputs", rows: inputs::ROWS },
     Topic { title: "Output", rows: output::ROWS },
+    Topic { title: "Folding and ordering", rows: optimisation::ROWS },
     Topic { title: "Symbols", rows: symbols::ROWS },
     Topic { title: "Dynamic linking", rows: dynamic::ROWS },
     Topic { title: "Link-time optimisation", rows: lto::ROWS },

@@ -44,10 +44,6 @@ pub(super) const ROWS: &[Row] = &[
 
     accepted("-O, +--optimize=LEVEL", "The level trades link time for size and never changes behaviour."),
     accepted("--sort-common[=ascending|descending]", "The order of common symbols changes only the padding between them."),
-    accepted("+--icf=none", "Sluice folds no sections."),
-    accepted("+--no-icf, +--ignore-data-address-equality, +--ignore-function-address-equality, +--print-icf-sections, \
-              +--no-print-icf-sections", "These matter only when sections are folded."),
-    accepted("+--icf-iterations, +--keep-unique=VALUE", "These only limit the folding of sections."),
     accepted("--compress-debug-sections=none", "Debug sections are written uncompressed."),
     accepted("--oformat=elf64-x86-64|elf", "The output is always ELF."),
     accepted("--orphan-handling=place", "A section that no rule names is always placed."),
@@ -72,7 +68,6 @@ pub(super) const ROWS: &[Row] = &[
     refused("-r, -i, --relocatable, -Ur", "relocatable output"),
     refused("--task-link=SYMBOL", "relocatable output"),
     refused("-q, --emit-relocs", "keeping relocations in the output"),
-    refused("+--icf=all|safe", "folding identical code"),
     refused("--gc-keep-exported", "making every global symbol a root of --gc-sections"),
     refused("--compress-debug-sections=zlib|zlib-gnu|zlib-gabi|zstd", "compressing sections"),
     refused("+--compress-sections=RULE", "compressing sections"),

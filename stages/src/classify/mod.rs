@@ -75,7 +75,7 @@ bitflags::bitflags! {
         const THREAD_LOCAL = 1 << 2;
         /// May lie beyond the reach of a 32-bit displacement.
         const FAR = 1 << 3;
-        /// Linked only if the garbage collector reaches it.
+        /// Linked only if the garbage collector reaches it, and it is not folded.
         const COLLECTABLE = 1 << 4;
         /// The first of some pair in [`Sections::companions`].
         const HAS_COMPANIONS = 1 << 5;
@@ -167,6 +167,23 @@ impl<'a> Sections<'a> {
     #[inline]
     pub fn get(&self, section: SectionId) -> &'a Section {
         &self.table[section.index()]
+    }
+
+    /// Sections are small, and reaching one's bytes takes three cache misses in a row. `ahead` gives the section
+    /// that a pass will come to in so many steps.
+    #[inline(always)]
+    pub fn prefetch_contents(&self, resolved: &Resolved<'a>, ahead: impl Fn(usize) -> Option<SectionId>) {
+        if let Some(section) = ahead(9) {
+            self.prefetch(section);
+        }
+        if let Some(view) = ahead(6).map(|section| self.view(resolved, section)) {
+            prefetch_element(view.object.file.elf.headers, view.index() as usize);
+            view.section.prefetch_relocation_header(view.object);
+        }
+        if let Some(view) = ahead(3).map(|section| self.view(resolved, section)) {
+            prefetch_at::<4>(view.object.file.elf.data, view.header().sh_offset);
+            view.section.prefetch_relocations(view.object);
+        }
     }
 
     /// The sections of one object, by index.

@@ -86,12 +86,15 @@ pub(super) struct Classifier<'r, 'a> {
     options: &'r Options,
     custom_names: &'r Interner<'a>,
     relocations: &'r [AtomicU32],
+    /// Whether a later phase may leave loaded sections out.
+    may_drop: bool,
     pub findings: Findings,
 }
 
 impl<'r, 'a> Classifier<'r, 'a> {
     pub fn new(options: &'r Options, custom_names: &'r Interner<'a>, relocations: &'r [AtomicU32]) -> Self {
-        Self { options, custom_names, relocations, findings: Findings::default() }
+        let may_drop = options.gc_sections || options.fold.mode.is_some();
+        Self { options, custom_names, relocations, may_drop, findings: Findings::default() }
     }
 
     /// Fills in the records of the object's sections from index `first`.
@@ -175,7 +178,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
         section.flags.set(Flags::WRITABLE, flags & SHF_WRITE != 0);
         section.flags.set(Flags::THREAD_LOCAL, flags & SHF_TLS != 0);
         section.flags.set(Flags::FAR, flags & SHF_X86_64_LARGE != 0);
-        section.flags.set(Flags::COLLECTABLE, self.options.gc_sections && flags & SHF_ALLOC != 0);
+        section.flags.set(Flags::COLLECTABLE, self.may_drop && flags & SHF_ALLOC != 0);
 
         if flags & SHF_LINK_ORDER != 0 && header.sh_link != 0 {
             object.file.elf.header(header.sh_link).map_err(malformed)?;

@@ -89,7 +89,7 @@ impl<'a> Placements<'a> {
         for (section, offset) in contents.frames.table_offsets() {
             table[section.index()].store(frames.plus(offset).0, Relaxed);
         }
-        for (discarded, kept) in &contents.sections.twins {
+        for (discarded, kept) in contents.sections.twins.iter().chain(&contents.live.folded) {
             table[discarded.index()].store(table[kept.index()].load(Relaxed), Relaxed);
         }
         Self(table)

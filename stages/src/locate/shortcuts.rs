@@ -33,6 +33,8 @@ bitflags::bitflags! {
         const DEAD = 1 << 9;
         /// The start of a merged section, whose set of pools is in the address.
         const MERGED = 1 << 10;
+        /// In place of `DESCRIBED`: the symbol's code was folded into another copy.
+        const FOLDED = 1 << 11;
         const _ = !0;
     }
 }
@@ -105,6 +107,26 @@ impl Image<'_, '_> {
             } else if let Ok(location) = self.locate_in(placements, home, &symbol, 0) {
                 let (address, applies) = plain(location, Traits::of_definition(&symbol, home, sections));
                 shortcut.set(address, 0, applies);
+            }
+        }
+        if !self.live.folded.is_empty() {
+            self.note_folded_locals(span, shortcuts);
+        }
+    }
+
+    /// Debug information finds its code through local symbols.
+    fn note_folded_locals(&self, span: &Span, shortcuts: &[Shortcut]) {
+        let object = &self.resolved.objects[span.list];
+        for (index, shortcut) in span.items.clone().zip(shortcuts) {
+            let (address, slot, applies) = shortcut.get();
+            if applies.contains(Applies::DESCRIBED)
+                && let Ok(Home::Section(section)) =
+                    object.file.home(index as u32, &object.file.symbols[index].get())
+                && let view = self.sections.view(&self.resolved, object.section(section))
+                && !self.live.has(view.id, view.section)
+                && view.header().sh_flags & u64::from(elf::SHF_EXECINSTR) != 0
+            {
+                shortcut.set(address, slot, (applies - Applies::DESCRIBED) | Applies::FOLDED);
             }
         }
     }

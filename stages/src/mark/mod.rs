@@ -35,11 +35,13 @@ const BUDGET: Budget = Budget { frontier: 160, nodes: 640 };
 const INPUT_BYTES_PER_CHUNK: usize = 384 << 10;
 
 pub struct Live<'a> {
-    /// The nodes that the walk reached. Absent without `--gc-sections`.
+    /// The nodes that the walk reached, less the folded ones. Absent if that is all of them.
     reached: Option<AtomicBitSet>,
     /// By name.
     needs: &'a [AtomicU8],
     pub demands: Demands,
+    /// Sorted pairs of a section that was folded away, and the one that stands in for it.
+    pub folded: Vec<(SectionId, SectionId)>,
 }
 
 impl Live<'_> {
@@ -58,6 +60,17 @@ impl Live<'_> {
     #[inline]
     pub fn needs(&self, name: NameId) -> Needs {
         Needs::from_bits_retain(self.needs[name.index()].load(Relaxed))
+    }
+
+    /// Takes the first section of each pair out of the output, with its dynamic relocations.
+    pub fn fold(&mut self, pairs: Vec<(SectionId, SectionId)>, nodes: Nodes) {
+        let reached = self.reached.get_or_insert_with(|| AtomicBitSet::full(nodes.count as usize));
+        pairs.iter().for_each(|(section, _)| _ = reached.remove(section.index()));
+        let Demands { relative, packed, look_ups, .. } = &mut self.demands;
+        relative.retain(|(section, _)| reached.contains(section.index()));
+        packed.retain(|(section, _)| reached.contains(section.index()));
+        look_ups.iter_mut().for_each(|list| list.retain(|look_up| reached.contains(look_up.section.index())));
+        self.folded = pairs;
     }
 }
 
@@ -84,7 +97,7 @@ pub fn mark<'a>(
         Some(reached) => walk::<T>(cx, &scanner, reached),
         None => scan_everything::<T>(cx, &scanner),
     });
-    let live = Live { reached, needs: scanner.needs, demands: Demands::join(demands) };
+    let live = Live { reached, needs: scanner.needs, demands: Demands::join(demands), folded: Vec::new() };
     report::report(cx, &resolved, &sections, &live, &remarks)?;
     Ok(live)
 }

@@ -22,7 +22,6 @@ use crate::elf::Cursor;
 use crate::gather::Member;
 use crate::locate::Image;
 use crate::options::BuildId;
-use crate::storage::{prefetch_at, prefetch_element};
 use crate::target::{Target, with_target};
 
 /// The hash of one chunk, on its way to the build id.
@@ -106,7 +105,7 @@ fn write_members<T: Target>(
     let mut errors = Errors::default();
     let mut end = 0;
     for (index, member) in members.iter().enumerate() {
-        prefetch_members(image, &members[index..]);
+        image.sections.prefetch_contents(&image.resolved, |steps| Some(members.get(index + steps)?.section));
         let start = (member.start(piece.address + end as u64) - piece.address) as usize;
         if start > end {
             bytes[end..start].fill(piece.fill);
@@ -125,25 +124,6 @@ fn write_members<T: Target>(
         }
     }
     errors.into_result()
-}
-
-/// Sections are small, and reaching one's bytes takes three cache misses in a row.
-#[inline(always)]
-fn prefetch_members(image: &Image, upcoming: &[Member]) {
-    let view = |distance: usize| {
-        upcoming.get(distance).map(|member| image.sections.view(&image.resolved, member.section))
-    };
-    if let Some(member) = upcoming.get(9) {
-        image.sections.prefetch(member.section);
-    }
-    if let Some(view) = view(6) {
-        prefetch_element(view.object.file.elf.headers, view.index() as usize);
-        view.section.prefetch_relocation_header(view.object);
-    }
-    if let Some(view) = view(3) {
-        prefetch_at::<4>(view.object.file.elf.data, view.header().sh_offset);
-        view.section.prefetch_relocations(view.object);
-    }
 }
 
 fn write_slice<T: Target>(image: &Image, piece: &Piece, slice: &Slice, bytes: &mut [u8]) -> Result<()> {

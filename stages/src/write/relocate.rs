@@ -368,13 +368,21 @@ impl<'r, 'a> Relocator<'r, 'a> {
         let Howto { formula, field } = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
         let symbol = self.definition(entry)?;
         let value = match formula {
-            _ if symbol.traits.contains(Traits::DISCARDED) => tombstone,
+            _ if symbol.traits.contains(Traits::DISCARDED) || self.describes_folded_code(entry) => tombstone,
             None | Absolute | Relative | Call | Got | FromGot | Size | TlsModuleOffset | TlsThreadOffset => {
                 self.compute(formula, &symbol, place).wrapping_add_signed(entry.r_addend)
             }
             _ => return Err(Fault::Refused(Refusal::NotLoaded)),
         };
         Ok(field.store(bytes, offset, value)?)
+    }
+
+    /// A debugger expects one description of an address, so folded code counts as dead. Its lines stay, so that
+    /// a breakpoint can still be set on them.
+    fn describes_folded_code(&self, entry: &Rela) -> bool {
+        let number = self.view.object.numbering().of(entry.symbol());
+        number.is_some_and(|number| self.image.shortcuts[number].get().2.contains(Applies::FOLDED))
+            && self.view.name().strip_prefix(b".debug_").is_some_and(|rest| rest != b"line")
     }
 
     #[cold]
