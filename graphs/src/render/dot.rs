@@ -1,6 +1,6 @@
 //! The graph of actors, for Graphviz.
 
-use super::text::{cargo, counted, duration, printable, put, verdict};
+use super::text::{cargo, counted, duration, put, quoted, verdict};
 use crate::record::Status;
 use crate::{EdgeKind, Record, Stats};
 
@@ -35,9 +35,4 @@ pub fn dot(record: &Record) -> String {
         put!(out, r#"  a{} -> a{} [label="{}", style={style}];"#, edge.from, edge.to, quoted(&cargo(edge)));
     }
     out + "}\n"
-}
-
-/// Inside quotes Graphviz expands backslash escapes, and HTML entities too.
-fn quoted(text: &str) -> String {
-    printable(text).replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;")
 }

@@ -1,6 +1,6 @@
 //! The viewer: one HTML file that holds its data, style and script, and so works offline.
 
-use super::svg;
+use super::{in_script, svg};
 use crate::{Record, Stats};
 use serde_json::json;
 
@@ -9,13 +9,11 @@ use serde_json::json;
 pub fn html(record: &Record) -> String {
     let stats = Stats::of(record);
     let data = json!({"record": record, "stats": stats, "colours": svg::colours(&stats)});
-    // A script element ends at `</script`, even inside a JSON string.
-    let data = data.to_string().replace('<', "\\u003c");
     format!(
         include_str!("viewer/page.html"),
         style = include_str!("viewer/style.css"),
         graph = svg::draw(record, &stats),
-        data = data,
+        data = in_script(&data.to_string()),
         script = concat!(
             include_str!("viewer/model.js"),
             include_str!("viewer/timeline.js"),

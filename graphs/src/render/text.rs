@@ -59,11 +59,21 @@ pub(super) fn short_type(name: &str) -> String {
 }
 
 /// Replaces the characters that a terminal would obey and that XML forbids.
-pub(super) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
 }
 
 /// Text for an XML or HTML element, or for an attribute in double quotes.
 pub(super) fn xml(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// Inside quotes Graphviz expands backslash escapes, and HTML entities too.
+pub(super) fn quoted(text: &str) -> String {
+    printable(text).replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;")
+}
+
+/// JSON for a script element, which would end at `</script` even inside a string.
+pub fn in_script(json: &str) -> String {
+    json.replace('<', "\\u003c")
 }
