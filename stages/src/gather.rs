@@ -229,7 +229,7 @@ impl<'a> Builder<'a> {
         let (header, destination) = (view.header(), view.section.destination);
         view.contents()?;
         if header.sh_size > elf::MAX_SIZE
-            || (view.section.flags.contains(Flags::REVERSED) && header.sh_size % 8 != 0)
+            || (view.section.flags.contains(Flags::REVERSED) && header.sh_size % view.word_size() != 0)
         {
             return Err(view.object.file.malformed(Malformed("a section's size is out of range")));
         }

@@ -81,10 +81,15 @@ fn standard_symbols(link: &Link, resolved: &Resolved) -> Vec<(&'static str, Prov
         symbols.push(("__executable_start", Provided::FileHeader, visible));
         symbols.push(("__tdata_start", start(Standard::ThreadData), hidden));
         // A static program applies its own IRELATIVE relocations. With a dynamic section, that is done for it.
-        let first =
-            if resolved.is_dynamic { end(Standard::PltRelocations) } else { start(Standard::PltRelocations) };
-        symbols.push(("__rela_iplt_start", first, hidden));
-        symbols.push(("__rela_iplt_end", end(Standard::PltRelocations), hidden));
+        let format = resolved.target.format;
+        let table = Standard::plt_relocations(format);
+        let names = if format.has_addends {
+            ["__rela_iplt_start", "__rela_iplt_end"]
+        } else {
+            ["__rel_iplt_start", "__rel_iplt_end"]
+        };
+        symbols.push((names[0], if resolved.is_dynamic { end(table) } else { start(table) }, hidden));
+        symbols.push((names[1], end(table), hidden));
     }
     if resolved.is_dynamic {
         symbols.push(("_DYNAMIC", start(Standard::Dynamic), hidden));

@@ -61,6 +61,8 @@ standard_sections! {
     VersionNeeds ".gnu.version_r" SHT_GNU_VERNEED READ,
     Relocations ".rela.dyn" SHT_RELA READ,
     PltRelocations ".rela.plt" SHT_RELA READ,
+    ImplicitRelocations ".rel.dyn" SHT_REL READ,
+    ImplicitPltRelocations ".rel.plt" SHT_REL READ,
     PackedRelocations ".relr.dyn" SHT_RELR READ,
     ReadOnly ".rodata" SHT_PROGBITS 0,
     FrameIndex ".eh_frame_hdr" SHT_PROGBITS READ,
@@ -102,6 +104,16 @@ standard_sections! {
 }
 
 impl Standard {
+    /// `.rela.dyn`, or `.rel.dyn` where addends are implicit.
+    pub fn relocations(format: Format) -> Self {
+        if format.has_addends { Self::Relocations } else { Self::ImplicitRelocations }
+    }
+
+    /// `.rela.plt` or `.rel.plt`.
+    pub fn plt_relocations(format: Format) -> Self {
+        if format.has_addends { Self::PltRelocations } else { Self::ImplicitPltRelocations }
+    }
+
     /// The place whose output section this one is part of.
     pub fn output(self) -> Self {
         if (Self::TextUnlikely..Self::Text).contains(&self) { Self::Text } else { self }

@@ -85,6 +85,9 @@ impl<'a> Claims<'_, 'a> {
         for (index, header) in (span.items.start as u32..).zip(&headers[span.items.clone()]) {
             let header = header.get();
             match header.sh_type {
+                // An excluded section is dropped with its relocations, whatever their format.
+                elf::SHT_RELA | elf::SHT_REL | elf::SHT_CREL
+                    if header.sh_flags & u64::from(elf::SHF_EXCLUDE) != 0 => {}
                 elf::SHT_RELA => match relocations.get(header.sh_info as usize) {
                     Some(target) if target.load(Relaxed) == 0 => target.store(index, Relaxed),
                     _ => {
@@ -98,9 +101,8 @@ impl<'a> Claims<'_, 'a> {
                         self.claim(object, index, &header).map_err(|cause| object.file.malformed(cause))?,
                     );
                 }
-                // An excluded section is dropped with its relocations, whatever their format.
-                elf::SHT_REL | elf::SHT_CREL if header.sh_flags & u64::from(elf::SHF_EXCLUDE) == 0 => {
-                    let problem = Problem::Unsupported("relocations in the REL or CREL format".into());
+                elf::SHT_REL | elf::SHT_CREL => {
+                    let problem = Problem::Unsupported("relocations of several formats in one object".into());
                     return Err(problem.at(object.file.place(index, None)).into());
                 }
                 _ => {}

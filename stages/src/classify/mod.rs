@@ -153,7 +153,7 @@ impl Section {
         if let Some(header) =
             object.file.elf.headers.get(self.relocations as usize).filter(|_| self.relocations != 0)
         {
-            prefetch_at::<4>(object.file.elf.data, header.get().sh_offset);
+            prefetch_at::<4>(object.file.relocation_data, header.get().sh_offset);
         }
     }
 }
@@ -265,11 +265,17 @@ impl<'a> View<'_, 'a> {
             .map_err(|cause| self.object.file.malformed(cause))
     }
 
+    /// The size of a pointer.
+    #[inline]
+    pub fn word_size(&self) -> u64 {
+        self.object.file.elf.class.word_size()
+    }
+
     /// Where the pointer at `offset` of the input goes, which differs in a reversed list.
     #[inline]
     pub fn final_offset(&self, offset: u64) -> u64 {
         match self.section.flags.contains(Flags::REVERSED) {
-            true => self.header().sh_size.wrapping_sub(offset).wrapping_sub(8),
+            true => self.header().sh_size.wrapping_sub(offset).wrapping_sub(self.word_size()),
             false => offset,
         }
     }

@@ -230,11 +230,13 @@ impl<'r, 'a> Classifier<'r, 'a> {
             b".note.GNU-stack" if header.sh_flags & u64::from(SHF_EXECINSTR) != 0 => {
                 self.findings.wanting_executable_stack.push(object.id);
             }
-            b".note.gnu.property" => {
-                read_properties(object.file.elf.contents(header)?, |property, value| {
+            b".note.gnu.property" => read_properties(
+                object.file.elf.contents(header)?,
+                object.file.elf.class,
+                |property, value| {
                     self.findings.properties.push((property, object.id, value));
-                })?
-            }
+                },
+            )?,
             b".note.gnu.build-id" => return Ok(self.options.build_id.is_some()),
             b".note.GNU-stack" | b".note.GNU-split-stack" | b".note.GNU-no-split-stack" => {}
             b".gnu_debuglink" | b".sframe" | b".eh_frame_hdr" => {}

@@ -43,7 +43,7 @@ impl ObjectBuilder {
     /// Adds a COMDAT group of these sections.
     pub fn group(&mut self, signature: &[u8], members: &[u32]) {
         let words = [&[GRP_COMDAT], members].concat();
-        let group = self.section(b".group", SHT_GROUP, 0, &bytes_of(&words));
+        let group = self.section(b".group", SHT_GROUP, 0, bytes_of(&words));
         let header = &mut self.headers[group as usize];
         (header.sh_link, header.sh_info) = (SYMBOLS, self.locals.len() as u32);
         let st_name = self.string(signature);
@@ -67,25 +67,24 @@ impl ObjectBuilder {
         let (symbols, wide): (Vec<Sym>, Vec<u32>) = self.locals.iter().chain(&self.globals).copied().unzip();
         let strings = std::mem::take(&mut self.strings);
         self.fill(STRINGS, &strings);
-        self.fill(SYMBOLS, &bytes_of(&symbols));
-        self.fill(WIDE_INDEXES, &bytes_of(&wide));
+        self.fill(SYMBOLS, &encode(target.format, &symbols));
+        self.fill(WIDE_INDEXES, bytes_of(&wide));
         let table = &mut self.headers[SYMBOLS as usize];
         (table.sh_link, table.sh_info) = (STRINGS, self.locals.len() as u32);
         // With no count in the file header, the first section header holds it, however large it is.
         self.headers[0].sh_size = self.headers.len() as u64;
 
-        let mut header = Header {
+        let header = Header {
+            e_ident: target.format.identification(0),
             e_type: ET_REL,
             e_machine: target.elf_machine,
             e_shoff: self.bytes.len() as u64,
-            e_shentsize: size_of::<SectionHeader>() as u16,
+            e_shentsize: target.format.size::<SectionHeader>() as u16,
             e_shstrndx: STRINGS as u16,
             ..Header::default()
         };
-        header.e_ident[..ELFMAG.len()].copy_from_slice(ELFMAG);
-        (header.e_ident[EI_CLASS], header.e_ident[EI_DATA]) = (ELFCLASS64, ELFDATA2LSB);
-        Cursor::new(&mut self.bytes).put(header);
-        self.bytes.extend(bytes_of(&self.headers));
+        target.format.put(&mut Cursor::new(&mut self.bytes), header);
+        self.bytes.extend(encode(target.format, &self.headers));
         self.bytes
     }
 
@@ -103,9 +102,9 @@ impl ObjectBuilder {
     }
 }
 
-fn bytes_of<T: Record>(records: &[T]) -> Vec<u8> {
-    let mut bytes = vec![0; size_of_val(records)];
+fn encode<R: Wide>(format: Format, records: &[R]) -> Vec<u8> {
+    let mut bytes = vec![0; records.len() * format.size::<R>() as usize];
     let mut cursor = Cursor::new(&mut bytes);
-    records.iter().for_each(|&record| cursor.put(record));
+    records.iter().for_each(|&record| format.put(&mut cursor, record));
     bytes
 }

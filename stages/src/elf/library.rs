@@ -28,18 +28,19 @@ struct GnuHash<'a> {
 }
 
 impl<'a> LibraryFile<'a> {
-    pub fn parse(data: &'a [u8]) -> Parsed<Self> {
-        let elf = ElfFile::parse(data)?;
+    pub fn parse(data: &'a [u8], arena: &'a Arena) -> Parsed<Self> {
+        let elf = ElfFile::parse(data, arena)?;
         let mut library = Self { elf, ..Self::default() };
         for header in elf.headers.iter().map(Unaligned::get) {
             match header.sh_type {
                 SHT_DYNSYM => {
-                    (library.symbols, library.names) = (elf.table(&header)?, elf.linked_strings(&header)?)
+                    (library.symbols, library.names) =
+                        (elf.wide_table(&header, arena)?, elf.linked_strings(&header)?)
                 }
                 SHT_GNU_VERSYM => library.versions = elf.table(&header)?,
                 SHT_GNU_VERDEF => library.read_version_names(&header)?,
-                SHT_GNU_HASH => library.hash = GnuHash::parse(elf.contents(&header)?),
-                SHT_DYNAMIC => library.read_dynamic_section(&header)?,
+                SHT_GNU_HASH => library.hash = GnuHash::parse(elf.contents(&header)?, elf.class),
+                SHT_DYNAMIC => library.read_dynamic_section(&header, arena)?,
                 _ => {}
             }
         }
@@ -49,9 +50,9 @@ impl<'a> LibraryFile<'a> {
         Ok(library)
     }
 
-    fn read_dynamic_section(&mut self, header: &SectionHeader) -> Parsed<()> {
+    fn read_dynamic_section(&mut self, header: &SectionHeader, arena: &'a Arena) -> Parsed<()> {
         let strings = self.elf.linked_strings(header)?;
-        for entry in self.elf.table::<Dyn>(header)?.iter().map(Unaligned::get) {
+        for entry in self.elf.wide_table::<Dyn>(header, arena)?.iter().map(Unaligned::get) {
             match entry.d_tag {
                 DT_NULL => break,
                 DT_SONAME => self.soname = Some(string_at(strings, entry.d_val as u32)?),
@@ -193,14 +194,11 @@ impl<'a> LibraryFile<'a> {
 
     /// Whether the loader makes the memory at `address` read-only.
     pub fn is_read_only(&self, address: u64) -> bool {
-        let segments = read::<Header>(self.elf.data, 0).and_then(|header| {
-            slice(
-                self.elf.data,
-                header.e_phoff,
-                u64::from(header.e_phnum) * size_of::<ProgramHeader>() as u64,
-            )
-        });
-        view::<ProgramHeader>(segments.unwrap_or_default()).iter().map(Unaligned::get).any(|segment| {
+        let ElfFile { data, class, .. } = self.elf;
+        let header: Header = class.read(data, 0).unwrap_or_default();
+        let offsets = (0..header.e_phnum.into())
+            .map(|index: u64| header.e_phoff.saturating_add(index * class.size::<ProgramHeader>()));
+        offsets.map_while(|offset| class.read::<ProgramHeader>(data, offset)).any(|segment| {
             (segment.p_type == PT_GNU_RELRO || (segment.p_type == PT_LOAD && segment.p_flags & PF_W == 0))
                 && address.wrapping_sub(segment.p_vaddr) < segment.p_memsz
         })
@@ -209,10 +207,12 @@ impl<'a> LibraryFile<'a> {
 
 impl<'a> GnuHash<'a> {
     /// A table that cannot be used is as good as none: the symbols can still be read one by one.
-    fn parse(bytes: &'a [u8]) -> Option<Self> {
+    fn parse(bytes: &'a [u8], class: Class) -> Option<Self> {
         let [buckets, first_hashed, words, shift] =
             view::<u32>(bytes).first_chunk()?.map(|field| field.get());
-        let (filter, rest) = bytes[16..].split_at_checked(words as usize * 8)?;
+        let (filter, rest) = bytes[16..].split_at_checked(words as usize * class.word_size() as usize)?;
+        // The filter only saves time, so one that lets everything through can stand in for a narrow one.
+        let filter = if class == Class::Elf64 { filter } else { &[u8::MAX; 8] };
         let (buckets, chain) = rest.split_at_checked(buckets as usize * 4)?;
         let table =
             Self { first_hashed, shift, filter: view(filter), buckets: view(buckets), chain: view(chain) };

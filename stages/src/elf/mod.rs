@@ -4,18 +4,22 @@
 
 pub mod archive;
 pub mod builder;
+pub mod compressed;
+mod format;
 pub mod library;
 pub mod object;
 pub mod properties;
 mod records;
+mod relocations;
 
 use std::mem::offset_of;
 use std::path::Path;
 
+pub use format::{Class, Format, Wide};
 pub use goblin::elf64::dynamic::*;
 pub use goblin::elf64::header::{
-    EI_CLASS, EI_DATA, ELFCLASS64, ELFDATA2LSB, ELFMAG, ELFOSABI_GNU, EM_X86_64, ET_DYN, ET_EXEC, ET_REL,
-    Header,
+    EI_CLASS, EI_DATA, ELFCLASS32, ELFCLASS64, ELFDATA2LSB, ELFMAG, ELFOSABI_GNU, EM_X86_64, ET_DYN, ET_EXEC,
+    ET_REL, Header,
 };
 pub use goblin::elf64::program_header::*;
 pub use goblin::elf64::reloc::Rela;
@@ -24,9 +28,10 @@ pub use goblin::elf64::sym::*;
 pub use records::{
     Cursor, Record, Table, Unaligned, VersionDefinition, VersionName, VersionNeed, VersionNeedEntry,
 };
-pub use records::{read, slice, view};
+pub use records::{bytes_of, read, slice, view};
 
 use crate::diagnostic::{Errors, Place, Problem, text};
+use crate::storage::Arena;
 use crate::target::Description;
 
 // What goblin lacks.
@@ -89,8 +94,7 @@ pub fn file_type(data: &[u8]) -> Option<u16> {
 /// Whether an ELF file has the target's word size, byte order and processor.
 pub fn is_for(data: &[u8], target: &Description) -> bool {
     read(data, offset_of!(Header, e_machine) as u64) == Some(target.elf_machine)
-        && data[EI_CLASS] == ELFCLASS64
-        && data[EI_DATA] == ELFDATA2LSB
+        && data[EI_CLASS..=EI_DATA] == target.format.identification(0)[EI_CLASS..=EI_DATA]
 }
 
 pub fn check_machine(origin: Origin, data: &[u8], target: &Description) -> Result<(), Errors> {
@@ -98,7 +102,7 @@ pub fn check_machine(origin: Origin, data: &[u8], target: &Description) -> Resul
         None => Err(origin.malformed(Malformed("the ELF header is cut short"))),
         Some(_) if is_for(data, target) => Ok(()),
         Some(machine) => {
-            let bits = if data[EI_CLASS] == ELFCLASS64 { 64 } else { 32 };
+            let bits = 8 * Class::of(data).word_size();
             let machine = goblin::elf64::header::machine_to_str(machine);
             Err(Problem::Incompatible(format!("it is for {bits}-bit {machine}, not {}", target.name))
                 .at(origin)
@@ -139,23 +143,26 @@ pub struct ElfFile<'a> {
     pub data: &'a [u8],
     pub headers: Table<'a, SectionHeader>,
     section_names: &'a [u8],
+    names_index: u32,
+    pub class: Class,
 }
 
 impl<'a> ElfFile<'a> {
-    pub fn parse(data: &'a [u8]) -> Parsed<Self> {
+    pub fn parse(data: &'a [u8], arena: &'a Arena) -> Parsed<Self> {
         const TRUNCATED: Malformed = Malformed("the section headers lie outside the file");
-        let header: Header = read(data, 0).ok_or(Malformed("the ELF header is cut short"))?;
-        if header.e_shoff == 0 || usize::from(header.e_shentsize) != size_of::<SectionHeader>() {
+        let class = Class::of(data);
+        let header: Header = class.read(data, 0).ok_or(Malformed("the ELF header is cut short"))?;
+        if header.e_shoff == 0 || u64::from(header.e_shentsize) != class.size::<SectionHeader>() {
             return Err(Malformed("there is no table of section headers"));
         }
         // Numbers too large for the file header move into the first section header.
-        let first: SectionHeader = read(data, header.e_shoff).ok_or(TRUNCATED)?;
+        let first: SectionHeader = class.read(data, header.e_shoff).ok_or(TRUNCATED)?;
         let count = if header.e_shnum == 0 { first.sh_size } else { header.e_shnum.into() };
         let names =
             if u32::from(header.e_shstrndx) == SHN_XINDEX { first.sh_link } else { header.e_shstrndx.into() };
-        let size = count.saturating_mul(size_of::<SectionHeader>() as u64);
-        let headers = view(slice(data, header.e_shoff, size).ok_or(TRUNCATED)?);
-        let file = Self { data, headers, section_names: &[] };
+        let size = count.saturating_mul(class.size::<SectionHeader>());
+        let headers = class.view(slice(data, header.e_shoff, size).ok_or(TRUNCATED)?, arena);
+        let file = Self { data, headers, section_names: &[], names_index: names, class };
         Ok(Self { section_names: file.contents(&file.header(names)?)?, ..file })
     }
 
@@ -178,11 +185,13 @@ impl<'a> ElfFile<'a> {
 
     #[inline]
     pub fn table<T: Record>(&self, header: &SectionHeader) -> Parsed<Table<'a, T>> {
-        let bytes = self.contents(header)?;
-        if bytes.len() % size_of::<T>() != 0 {
-            return Err(Malformed("a table ends in the middle of an entry"));
-        }
-        Ok(view(bytes))
+        whole_records(self.contents(header)?, size_of::<T>() as u64).map(view)
+    }
+
+    /// A table whose records depend on the file's class.
+    #[inline]
+    pub fn wide_table<R: Wide>(&self, header: &SectionHeader, arena: &'a Arena) -> Parsed<Table<'a, R>> {
+        Ok(self.class.view(whole_records(self.contents(header)?, self.class.size::<R>())?, arena))
     }
 
     /// The string table that a section's `sh_link` names.
@@ -199,6 +208,14 @@ impl<'a> ElfFile<'a> {
     pub fn section_name_onwards(&self, header: &SectionHeader) -> &'a [u8] {
         self.section_names.get(header.sh_name as usize..).unwrap_or_default()
     }
+}
+
+#[inline]
+fn whole_records(bytes: &[u8], size: u64) -> Parsed<&[u8]> {
+    if !(bytes.len() as u64).is_multiple_of(size) {
+        return Err(Malformed("a table ends in the middle of an entry"));
+    }
+    Ok(bytes)
 }
 
 #[inline]

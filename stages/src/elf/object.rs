@@ -12,6 +12,8 @@ pub struct ObjectFile<'a> {
     pub first_global: usize,
     /// The section of each symbol whose own 16-bit field says `SHN_XINDEX`.
     pub wide_indexes: Table<'a, u32>,
+    /// What the offsets of relocation sections count from: the file, unless its tables had to be widened.
+    pub relocation_data: &'a [u8],
 }
 
 /// Where a symbol is defined.
@@ -25,15 +27,24 @@ pub enum Home {
 }
 
 impl<'a> ObjectFile<'a> {
-    pub fn parse(origin: Origin<'a>, data: &'a [u8]) -> Parsed<Self> {
-        let elf = ElfFile::parse(data)?;
-        let mut object =
-            Self { origin, elf, symbols: &[], symbol_names: &[], first_global: 0, wide_indexes: &[] };
+    pub fn parse(origin: Origin<'a>, data: &'a [u8], target: &Description, arena: &'a Arena) -> Parsed<Self> {
+        let mut elf = ElfFile::parse(data, arena)?;
+        let is_usual = elf.class == Class::Elf64 && !relocations::has_other_formats(&elf);
+        let relocation_data = if is_usual { data } else { relocations::widen(&mut elf, target, arena)? };
+        let mut object = Self {
+            origin,
+            elf,
+            symbols: &[],
+            symbol_names: &[],
+            first_global: 0,
+            wide_indexes: &[],
+            relocation_data,
+        };
         // Assemblers put these tables last, so the search ends at once.
         let last_of_type =
             |kind| elf.headers.iter().rev().map(Unaligned::get).find(|header| header.sh_type == kind);
         if let Some(header) = last_of_type(SHT_SYMTAB) {
-            object.symbols = elf.table(&header)?;
+            object.symbols = elf.wide_table(&header, arena)?;
             object.symbol_names = elf.linked_strings(&header)?;
             object.first_global = header.sh_info as usize;
             if object.first_global > object.symbols.len() || (object.first_global == 0 && header.sh_size > 0)
@@ -93,7 +104,10 @@ impl<'a> ObjectFile<'a> {
     /// The entries of relocation section `index`; none for index 0.
     #[inline]
     pub fn relocations(&self, index: u32) -> Parsed<Table<'a, Rela>> {
-        if index == 0 { Ok(&[]) } else { self.elf.table(&self.elf.header(index)?) }
+        if index == 0 {
+            return Ok(&[]);
+        }
+        ElfFile { data: self.relocation_data, ..self.elf }.table(&self.elf.header(index)?)
     }
 
     #[cold]

@@ -3,6 +3,8 @@
 //! Archive members are only 2-byte aligned, so a table inside one cannot be borrowed as `&[Sym]`.
 #![allow(unsafe_code)]
 
+use goblin::elf32;
+
 use super::{Dyn, Header, ProgramHeader, Rela, SectionHeader, Sym};
 
 #[cfg(target_endian = "big")]
@@ -20,6 +22,8 @@ macro_rules! records {
 }
 
 records!(u8, u16, u32, i32, u64, Header, SectionHeader, ProgramHeader, Sym, Rela, Dyn);
+records!(elf32::header::Header, elf32::section_header::SectionHeader, elf32::program_header::ProgramHeader);
+records!(elf32::sym::Sym, elf32::reloc::Rela, elf32::dynamic::Dyn);
 records!(VersionDefinition, VersionName, VersionNeed, VersionNeedEntry);
 
 #[derive(Clone, Copy)]
@@ -43,6 +47,12 @@ pub fn view<T: Record>(bytes: &[u8]) -> Table<'_, T> {
 }
 
 #[inline]
+pub fn bytes_of<T: Record>(records: &[T]) -> &[u8] {
+    // SAFETY: a `Record` has no padding, so all of its bytes are initialised.
+    unsafe { std::slice::from_raw_parts(records.as_ptr().cast(), size_of_val(records)) }
+}
+
+#[inline]
 pub fn slice(bytes: &[u8], offset: u64, size: u64) -> Option<&[u8]> {
     bytes.get(offset as usize..)?.get(..size as usize)
 }
@@ -62,8 +72,7 @@ impl<'b> Cursor<'b> {
 
     #[inline]
     pub fn put<T: Record>(&mut self, record: T) {
-        // SAFETY: a `Record` has no padding, so all of its bytes are initialised.
-        self.put_bytes(unsafe { std::slice::from_raw_parts((&raw const record).cast(), size_of::<T>()) });
+        self.put_bytes(bytes_of(&[record]));
     }
 
     #[inline]

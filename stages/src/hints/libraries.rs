@@ -92,7 +92,8 @@ fn for_each_part(
             memchr::memmem::find_iter(names, name).any(|start| is_whole(start, start + name.len()))
         });
     } else if elf::file_type(data).is_some() {
-        let file = elf::is_for(data, resolved.target).then(|| LibraryFile::parse(data).ok())??;
+        let file =
+            elf::is_for(data, resolved.target).then(|| LibraryFile::parse(data, &store.arena).ok())??;
         let is_default = |index| file.version(index) & elf::VERSYM_HIDDEN == 0;
         visit(&|name| file.find(name, elf::gnu_hash(name), is_default).is_some());
     } else if follow {

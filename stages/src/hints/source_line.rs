@@ -15,7 +15,7 @@ use crate::resolve::Resolved;
 use crate::target::{Target, with_target};
 
 /// Every section of an object starts at 0. We pretend that the one in question starts here, clear of the rest.
-const BASE: u64 = 1 << 48;
+const BASE: u64 = 1 << 31;
 
 type Bytes<'b> = EndianSlice<'b, LittleEndian>;
 
@@ -45,18 +45,20 @@ pub fn source_line<'a>(
         Some(OsStr::from_bytes(elf::string_at(named(section)?.contents().ok()?, offset as u32).ok()?).into())
     };
 
-    let (header, row) = find_row(&table, BASE.checked_add(offset)?)?;
+    let (header, row) = find_row(&table, code.word_size() as u8, BASE.checked_add(offset)?)?;
     let file = row.file(&header)?;
     // Folder 0 is where the compiler ran, and a path relative to it is the one that the user typed.
     let folder = file.directory(&header).filter(|_| file.directory_index() != 0).and_then(string);
     Some(format!("{}:{}", folder.unwrap_or_default().join(string(file.path_name())?).display(), row.line()?))
 }
 
-fn find_row(table: &[u8], address: u64) -> Option<(LineProgramHeader<Bytes<'_>>, LineRow)> {
+fn find_row(table: &[u8], word_size: u8, address: u64) -> Option<(LineProgramHeader<Bytes<'_>>, LineRow)> {
     let mut start = 0;
     while start < table.len() {
-        let mut rows =
-            DebugLine::new(table, LittleEndian).program(DebugLineOffset(start), 8, None, None).ok()?.rows();
+        let mut rows = DebugLine::new(table, LittleEndian)
+            .program(DebugLineOffset(start), word_size, None, None)
+            .ok()?
+            .rows();
         start += rows.header().unit_length() + usize::from(rows.header().format().initial_length_size());
         let mut previous: Option<LineRow> = None;
         while let Some((header, row)) = rows.next_row().ok()? {

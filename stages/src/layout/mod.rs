@@ -146,6 +146,7 @@ pub fn lay_out<'a>(
         .collect();
     let placements = Placements::new(cx, &contents, &outputs, placed(Standard::Frames.into(), 0));
 
+    let format = contents.resolved.target.format;
     let mut packed = PackedRelocations::default();
     if contents.dynamic.has_packed_relocations {
         let in_sections = contents
@@ -154,11 +155,15 @@ pub fn lay_out<'a>(
             .packed
             .iter()
             .map(|&(section, offset)| placements.of_plain(section).plus(offset));
-        let in_got =
-            contents.slots.got.relative.iter().map(|&word| placed(Standard::Got.into(), 8 * u64::from(word)));
-        packed = PackedRelocations::new(in_sections.chain(in_got).collect());
+        let in_got = contents
+            .slots
+            .got
+            .relative
+            .iter()
+            .map(|&word| placed(Standard::Got.into(), format.word_size() * u64::from(word)));
+        packed = PackedRelocations::new(format, in_sections.chain(in_got).collect());
         outputs[placed(Standard::PackedRelocations.into(), 0).output()]
-            .add_generated(&packed.contribution())?;
+            .add_generated(&packed.contribution(format))?;
     }
 
     let segments::Addresses { segments, base_address, file_size } =
@@ -192,7 +197,8 @@ impl<'a> Layout<'a> {
     }
 
     pub fn file_size(&self) -> u64 {
-        self.section_headers_offset + (self.header_count * size_of::<elf::SectionHeader>()) as u64
+        self.section_headers_offset
+            + self.header_count as u64 * self.contents.resolved.target.format.size::<elf::SectionHeader>()
     }
 }
 
@@ -246,7 +252,8 @@ impl<'r, 'a> Builder<'r, 'a> {
 
         // These are sized later.
         if contents.dynamic.has_packed_relocations {
-            self.output(Standard::PackedRelocations.into(), None).attributes.entry_size = 8;
+            self.output(Standard::PackedRelocations.into(), None).attributes.entry_size =
+                contents.resolved.target.format.word_size();
             self.output(Standard::PackedRelocations.into(), None).has_header = true;
         }
         if self.outputs.iter().any(|output| order::is_relro(output, options) && output.has_header) {

@@ -49,13 +49,14 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     let mut loads = plan_loads(options, &outputs[..loaded], page);
     let mut others = plan_others(options, contents, &outputs[..loaded]);
     let has_interpreter = others.first().is_some_and(|segment| segment.header.p_type == PT_INTERP);
-    let table_size =
-        ((loads.len() + others.len() + usize::from(has_interpreter)) * size_of::<ProgramHeader>()) as u64;
-    if table_size / size_of::<ProgramHeader>() as u64 >= u16::MAX.into() {
+    let count = loads.len() + others.len() + usize::from(has_interpreter);
+    if count >= u16::MAX.into() {
         return Err(Problem::Limit("more than 65534 segments".into()).into());
     }
 
-    let headers_size = size_of::<Header>() as u64 + table_size;
+    let (header_size, table_size) =
+        (target.format.size::<Header>(), count as u64 * target.format.size::<ProgramHeader>());
+    let headers_size = header_size + table_size;
     let relro_page = options.layout.common_page_size.unwrap_or(page).min(page);
     let mut cursor = Position { address: base_address.wrapping_add(headers_size), offset: headers_size };
     loads[0].header.p_align = loads[0].header.p_align.min(1 << base_address.trailing_zeros().min(63));
@@ -103,11 +104,8 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     others.iter_mut().for_each(|segment| segment.cover_outputs(outputs));
     let mut segments = Vec::new();
     if has_interpreter {
-        let start = Position {
-            address: base_address + size_of::<Header>() as u64,
-            offset: size_of::<Header>() as u64,
-        };
-        segments.push(Segment::new(PT_PHDR, PF_R, 8, 0..0));
+        let start = Position { address: base_address + header_size, offset: header_size };
+        segments.push(Segment::new(PT_PHDR, PF_R, target.format.word_size(), 0..0));
         segments[0].cover(start, start.offset + table_size, start.address + table_size);
         segments.push(others.remove(0));
     }

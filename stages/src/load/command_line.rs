@@ -58,6 +58,7 @@ pub fn object<'a>(link: &Link<'a>, inputs: &Inputs<'a>) -> &'a ObjectFile<'a> {
         symbol_names: link.arena().copy(&names),
         first_global: 1,
         wide_indexes: &[],
+        relocation_data: &[],
     }])[0]
 }
 

@@ -129,6 +129,11 @@ impl<'a> Deref for Image<'_, 'a> {
 
 impl Image<'_, '_> {
     #[inline]
+    pub fn format(&self) -> elf::Format {
+        self.resolved.target.format
+    }
+
+    #[inline]
     fn locate_global(&self, global: &Global) -> Result<()> {
         let traits = global.binding.traits;
         let location =

@@ -11,7 +11,7 @@ use crate::elf::{self, Sym};
 use crate::ids::{NameId, Referent};
 use crate::layout::{Placed, Placements};
 use crate::relocation::Needs;
-use crate::synthetic::got::Got;
+
 use crate::target::Routine;
 
 #[derive(bytemuck::Zeroable)]
@@ -82,7 +82,7 @@ impl Image<'_, '_> {
                 (address, applies) = (self.plt_address(entry.plt), Routine::CALL.into());
             }
             if let (true, Ok(offset)) =
-                (entry.needs.contains(Needs::GOT), Got::offset(entry, Needs::GOT).try_into())
+                (entry.needs.contains(Needs::GOT), self.slots.got.offset(entry, Needs::GOT).try_into())
             {
                 (slot, applies) = (offset, applies | Routine::SLOT.into());
             }

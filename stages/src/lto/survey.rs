@@ -57,7 +57,7 @@ impl Survey {
         data: &[u8],
         locate: impl FnOnce() -> Result<(Extent, bool)>,
     ) -> Result<Option<&'a [u8]>> {
-        if !is_bitcode(data) && !has_ir_sections(data) {
+        if !is_bitcode(data) && !has_ir_sections(link, data) {
             return Ok(None);
         }
         let (extent, is_unindexed) = locate()?;
@@ -87,11 +87,11 @@ pub fn is_ir_section(name: &[u8]) -> bool {
     name.starts_with(b".gnu.lto_") || name.starts_with(b".llvm.lto\0")
 }
 
-fn has_ir_sections(data: &[u8]) -> bool {
+fn has_ir_sections(link: &Link, data: &[u8]) -> bool {
     let has_some = |file: ElfFile| {
         file.headers.iter().any(|header| is_ir_section(file.section_name_onwards(&header.get())))
     };
-    elf::file_type(data) == Some(elf::ET_REL) && ElfFile::parse(data).is_ok_and(has_some)
+    elf::file_type(data) == Some(elf::ET_REL) && ElfFile::parse(data, link.arena()).is_ok_and(has_some)
 }
 
 /// The loader loads one file only once, so a second instance needs a file of its own.

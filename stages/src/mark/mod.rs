@@ -155,6 +155,6 @@ fn scan_everything<T: Target>(cx: &Cx, scanner: &Scanner) -> Vec<Demands> {
 #[inline]
 pub fn is_packed(options: &Options, view: View, entry: &Rela) -> bool {
     options.dynamic.pack_relative_relocations
-        && view.section.alignment_log2 >= 3
-        && view.final_offset(entry.r_offset).is_multiple_of(8)
+        && 1 << view.section.alignment_log2 >= view.word_size()
+        && view.final_offset(entry.r_offset).is_multiple_of(view.word_size())
 }

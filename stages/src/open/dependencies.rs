@@ -103,7 +103,7 @@ impl<'r, 'a> Finder<'r, 'a> {
     fn open(&self, path: &Path, name: &'a [u8]) -> Option<Library<'a>> {
         let data = self.link.store.read(path).ok()?;
         let is_usable = elf::file_type(data) == Some(elf::ET_DYN) && elf::is_for(data, self.searcher.target);
-        let file = LibraryFile::parse(data).ok().filter(|_| is_usable)?;
+        let file = LibraryFile::parse(data, self.link.arena()).ok().filter(|_| is_usable)?;
         Some(Library { path: self.link.store.keep_path(path), name, file })
     }
 

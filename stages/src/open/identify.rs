@@ -81,7 +81,8 @@ fn identify<'a>(
         ))
     } else if elf::file_type(data) == Some(elf::ET_DYN) {
         elf::check_machine(origin, data, target)?;
-        let file = LibraryFile::parse(data).map_err(|cause| origin.malformed(cause))?;
+        let file =
+            LibraryFile::parse(data, &searcher.store.arena).map_err(|cause| origin.malformed(cause))?;
         // Without a soname, the loader is to search for the library as the linker did.
         let found_as = match request.wanted {
             Wanted::Library(_) => path.file_name().unwrap_or_default(),

@@ -68,7 +68,7 @@ pub fn plan_dynamic_tables<'a>(
     for (tag, name) in [DT_INIT, DT_FINI].into_iter().zip(cx.options.dynamic.hooks()) {
         dynamic.entries.extend(symbols.defined(&resolved, name).map(|name| (tag, Value::Symbol(name))));
     }
-    dynamic.add_tables(cx.options, &slots, &gathered);
+    dynamic.add_tables(cx.options, resolved.target.format, &slots, &gathered);
     dynamic.add_flags(cx, &resolved, live.demands.text_relocation.is_some(), slots.got.uses_static_tls);
     dynamic.add_number(DT_NULL, 0);
     Ok(dynamic)
@@ -103,7 +103,7 @@ impl Dynamic<'_> {
         }
     }
 
-    fn add_tables(&mut self, options: &Options, slots: &Slots, gathered: &Gathered) {
+    fn add_tables(&mut self, options: &Options, format: Format, slots: &Slots, gathered: &Gathered) {
         let arrays = [
             (Standard::PreinitArray, DT_PREINIT_ARRAY, DT_PREINIT_ARRAYSZ),
             (Standard::InitArray, DT_INIT_ARRAY, DT_INIT_ARRAYSZ),
@@ -120,25 +120,29 @@ impl Dynamic<'_> {
         }
         self.add_section(Standard::DynamicStrings, DT_STRTAB, Some(DT_STRSZ));
         self.add_section(Standard::DynamicSymbols, DT_SYMTAB, None);
-        self.add_number(DT_SYMENT, size_of::<Sym>());
+        self.add_number(DT_SYMENT, format.size::<Sym>() as usize);
         if options.kind != OutputKind::Shared {
             self.add_number(DT_DEBUG, 0);
         }
+        let [table, size, entry_size, relative_count] = match format.has_addends {
+            true => [DT_RELA, DT_RELASZ, DT_RELAENT, DT_RELACOUNT],
+            false => [DT_REL, DT_RELSZ, DT_RELENT, DT_RELCOUNT],
+        };
         if !slots.plt.is_empty() {
             self.add_section(Standard::GotPlt, DT_PLTGOT, None);
-            self.add_section(Standard::PltRelocations, DT_JMPREL, Some(DT_PLTRELSZ));
-            self.add_number(DT_PLTREL, DT_RELA as usize);
+            self.add_section(Standard::plt_relocations(format), DT_JMPREL, Some(DT_PLTRELSZ));
+            self.add_number(DT_PLTREL, table as usize);
         }
         if self.relocations.count > 0 {
-            self.add_section(Standard::Relocations, DT_RELA, Some(DT_RELASZ));
-            self.add_number(DT_RELAENT, size_of::<Rela>());
+            self.add_section(Standard::relocations(format), table, Some(size));
+            self.add_number(entry_size, format.size::<Rela>() as usize);
         }
         if self.relocations.relative_count > 0 {
-            self.add_number(DT_RELACOUNT, self.relocations.relative_count);
+            self.add_number(relative_count, self.relocations.relative_count);
         }
         if self.has_packed_relocations {
             self.add_section(Standard::PackedRelocations, DT_RELR, Some(DT_RELRSZ));
-            self.add_number(DT_RELRENT, size_of::<u64>());
+            self.add_number(DT_RELRENT, format.word_size() as usize);
         }
         if !self.versions.is_empty() {
             self.add_section(Standard::Versions, DT_VERSYM, None);
@@ -197,12 +201,13 @@ impl Dynamic<'_> {
         if self.entries.is_empty() {
             return;
         }
-        self.symbols.contribute(out);
-        hash_tables::contribute(&self.symbols, options.dynamic.hash_style, out);
+        let format = slots.got.format;
+        self.symbols.contribute(format, out);
+        hash_tables::contribute(format, &self.symbols, options.dynamic.hash_style, out);
         self.versions.contribute(&self.symbols, out);
-        self.relocations.contribute(slots, out);
+        self.relocations.contribute(format, slots, out);
         out.push(
-            Contribution::table::<Dyn>(Standard::Dynamic, self.entries.len(), write)
+            Contribution::records::<Dyn>(format, Standard::Dynamic, self.entries.len(), write)
                 .linked_to(Standard::DynamicStrings, 0),
         );
     }
@@ -217,7 +222,7 @@ fn write(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
             Value::Size(section) => image.layout.find(section).map_or(0, |output| output.size),
             Value::Symbol(name) => image.address_of(Referent::Global(name))?,
         };
-        out.put(Dyn { d_tag, d_val });
+        image.format().put(out, Dyn { d_tag, d_val });
     }
     Ok(())
 }

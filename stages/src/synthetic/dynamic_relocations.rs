@@ -11,11 +11,11 @@ use super::{Contribution, ENTRIES_PER_PIECE, entries_of, got};
 use crate::classify::Standard;
 use crate::context::Link;
 use crate::diagnostic::Result;
-use crate::elf::{self, Cursor, Rela};
+use crate::elf::{self, Cursor, Format, Rela};
 use crate::ids::Referent;
 use crate::locate::Image;
 use crate::mark::Live;
-use crate::target::with_target;
+use crate::target::{Target, with_target};
 use crate::write::relocate;
 
 const SYMBOLS_PER_PIECE: u32 = 1024;
@@ -60,15 +60,15 @@ impl DynamicRelocations {
         table
     }
 
-    pub fn contribute(&self, slots: &Slots, out: &mut Vec<Contribution>) {
+    pub fn contribute(&self, format: Format, slots: &Slots, out: &mut Vec<Contribution>) {
         if self.count == 0 {
             return;
         }
+        let section = Standard::relocations(format);
         let uneven = |counts: &mut dyn Iterator<Item = usize>, write| {
-            let sizes = counts.map(|count| (count * size_of::<Rela>()) as u64);
-            Contribution::new(Standard::Relocations, 8, sizes, write).with_entry_size(size_of::<Rela>())
+            Contribution::of_entries(section, format.word_size(), format.size::<Rela>(), counts, write)
         };
-        let even = |count, write| Contribution::table::<Rela>(Standard::Relocations, count, write);
+        let even = |count, write| Contribution::records::<Rela>(format, section, count, write);
         let parts = [
             uneven(&mut self.relative.iter().map(|(_, count)| *count), write_relative as super::WritePiece),
             even(
@@ -91,15 +91,17 @@ impl DynamicRelocations {
 fn write_relative(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let kind = image.resolved.target.dynamic.relative;
     for &(section, _) in &image.live.demands.relative[image.dynamic.relocations.relative[piece].0.clone()] {
-        let found = |address, value| out.put(elf::rela(address, kind, 0, value));
-        with_target!(image.resolved.target.machine, T => relocate::relative_pointers::<T>(image, section, found))?;
+        with_target!(image.resolved.target.machine, T => {
+            let found = |address, value| T::DESCRIPTION.format.put(out, elf::rela(address, kind, 0, value));
+            relocate::relative_pointers::<T>(image, section, found)
+        })?;
     }
     Ok(())
 }
 
 fn write_got(image: &Image, words: &[u32], piece: usize, out: &mut Cursor) -> Result<()> {
     for &word in &words[entries_of(piece, words.len())] {
-        out.put(got::relocation(image, word)?);
+        image.format().put(out, got::relocation(image, word)?);
     }
     Ok(())
 }
@@ -113,7 +115,7 @@ fn write_look_ups(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     });
     let mut relocations: Vec<Rela> = relocations.collect();
     relocations.sort_unstable_by_key(|entry| (entry.r_info, entry.r_offset, entry.r_addend));
-    relocations.into_iter().for_each(|entry| out.put(entry));
+    relocations.into_iter().for_each(|entry| image.format().put(out, entry));
     Ok(())
 }
 
@@ -121,7 +123,10 @@ fn write_copies(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let copies = &image.slots.variables.copies;
     for &(name, spot) in &copies[entries_of(piece, copies.len())] {
         let symbol = image.dynamic.symbols.index(Referent::Global(name));
-        out.put(elf::rela(image.locate_spot(spot).address, image.resolved.target.dynamic.copy, symbol, 0));
+        image.format().put(
+            out,
+            elf::rela(image.locate_spot(spot).address, image.resolved.target.dynamic.copy, symbol, 0),
+        );
     }
     Ok(())
 }

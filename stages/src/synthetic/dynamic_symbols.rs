@@ -172,9 +172,9 @@ impl<'a> DynamicSymbols<'a> {
         if let Referent::Global(name) = referent { self.indexes[name.index()].load(Relaxed) } else { 0 }
     }
 
-    pub fn contribute(&self, out: &mut Vec<Contribution>) {
+    pub fn contribute(&self, format: elf::Format, out: &mut Vec<Contribution>) {
         out.push(
-            Contribution::table::<Sym>(Standard::DynamicSymbols, self.entries.len(), write_symbols)
+            Contribution::records::<Sym>(format, Standard::DynamicSymbols, self.entries.len(), write_symbols)
                 .linked_to(Standard::DynamicStrings, 1),
         );
         let sizes = self.name_offsets.windows(2).map(|pair| u64::from(pair[1] - pair[0]));
@@ -240,7 +240,7 @@ fn write_symbols(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
             Subject::Global(global) => image.describe_export(global)?.entry,
             Subject::Alias(import) => image.describe_import(import, None).entry,
         };
-        out.put(Sym { st_name, ..symbol });
+        image.format().put(out, Sym { st_name, ..symbol });
         st_name += entry.name.len() as u32 + 1;
     }
     Ok(())

@@ -6,7 +6,7 @@ use crate::bind::Traits;
 use crate::classify::Standard;
 use crate::context::Link;
 use crate::diagnostic::Result;
-use crate::elf::{Cursor, Rela};
+use crate::elf::{Cursor, Format, Rela};
 use crate::locate::Image;
 use crate::relocation::Needs;
 
@@ -22,6 +22,7 @@ const WORDS: [(Needs, &[Meaning]); 4] = [
 const OWN_MODULE: u32 = u32::MAX;
 
 pub struct Got<'a> {
+    pub format: Format,
     words: &'a [Word],
     /// The words that need only the load address added.
     pub relative: &'a [u32],
@@ -49,7 +50,7 @@ enum Meaning {
 }
 
 impl<'a> Got<'a> {
-    pub fn new(link: &Link<'a>, entries: &mut [Entry], uses_tls_module: bool) -> Self {
+    pub fn new(link: &Link<'a>, format: Format, entries: &mut [Entry], uses_tls_module: bool) -> Self {
         let own_module: &[Meaning] = if uses_tls_module { &[Meaning::Module, Meaning::Zero] } else { &[] };
         let mut count = own_module.len();
         for entry in &mut *entries {
@@ -95,6 +96,7 @@ impl<'a> Got<'a> {
         let uses_static_tls =
             link.is_shared() && entries.iter().any(|entry| entry.needs.contains(Needs::TLS_INITIAL));
         Self {
+            format,
             words,
             relative: &relocated[..relative_end],
             dynamic: &relocated[dynamic_start..],
@@ -103,24 +105,25 @@ impl<'a> Got<'a> {
     }
 
     pub fn contribute(&self, out: &mut Vec<Contribution>) {
-        out.push(Contribution::table::<u64>(Standard::Got, self.words.len(), write));
+        out.push(Contribution::records::<u64>(self.format, Standard::Got, self.words.len(), write));
     }
 
     /// The offset in the table of the words for one need of a symbol.
     #[inline]
-    pub fn offset(entry: &Entry, need: Needs) -> u64 {
+    pub fn offset(&self, entry: &Entry, need: Needs) -> u64 {
         let earlier = WORDS
             .iter()
             .take_while(|(other, _)| *other != need)
             .filter(|(other, _)| entry.needs.contains(*other));
-        8 * (u64::from(entry.first_word) + earlier.map(|(_, meanings)| meanings.len() as u64).sum::<u64>())
+        self.format.word_size()
+            * (u64::from(entry.first_word) + earlier.map(|(_, meanings)| meanings.len() as u64).sum::<u64>())
     }
 }
 
 fn write(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let words = &image.slots.got.words;
     for word in &words[entries_of(piece, words.len())] {
-        out.put(if word.meaning == Meaning::Descriptor { 0 } else { value(image, word)? });
+        image.format().put(out, if word.meaning == Meaning::Descriptor { 0 } else { value(image, word)? });
     }
     Ok(())
 }
@@ -155,5 +158,10 @@ pub fn relocation(image: &Image, index: u32) -> Result<Rela> {
         Meaning::ModuleOffset | Meaning::Zero => kinds.tls_module_offset,
         Meaning::Descriptor => kinds.tls_descriptor,
     };
-    Ok(crate::elf::rela(image.got + 8 * u64::from(index), kind, symbol, value(image, word)?))
+    Ok(crate::elf::rela(
+        image.got + image.format().word_size() * u64::from(index),
+        kind,
+        symbol,
+        value(image, word)?,
+    ))
 }

@@ -4,7 +4,7 @@ use super::Contribution;
 use super::dynamic_symbols::{DynamicSymbols, Entry};
 use crate::classify::Standard;
 use crate::diagnostic::Result;
-use crate::elf::{self, Cursor};
+use crate::elf::{self, Cursor, Format};
 use crate::locate::Image;
 use crate::options::HashStyle;
 
@@ -17,8 +17,8 @@ fn bucket_count(hashed: usize) -> u32 {
     (hashed / SYMBOLS_PER_BUCKET).max(1) as u32
 }
 
-fn filter_words(hashed: usize) -> usize {
-    (hashed * FILTER_BITS_PER_SYMBOL / 64).next_power_of_two()
+fn filter_words(format: Format, hashed: usize) -> usize {
+    (hashed * FILTER_BITS_PER_SYMBOL / (8 * format.word_size() as usize)).next_power_of_two()
 }
 
 /// `.gnu.hash` has no links: the symbols of a bucket have to be neighbours. Returns the sorted symbols, and
@@ -40,17 +40,20 @@ pub fn sort_by_bucket<'a>(lists: &[&'a [Entry<'a>]]) -> (Vec<&'a Entry<'a>>, usi
     (sorted, first_hashed)
 }
 
-pub fn contribute(symbols: &DynamicSymbols, style: HashStyle, out: &mut Vec<Contribution>) {
+pub fn contribute(format: Format, symbols: &DynamicSymbols, style: HashStyle, out: &mut Vec<Contribution>) {
     let (count, hashed) = (symbols.entries.len(), symbols.entries.len() - symbols.first_hashed);
     if style != HashStyle::Sysv {
-        let size = 16 + 8 * filter_words(hashed) + 4 * (bucket_count(hashed) as usize + hashed);
+        let size = 16
+            + format.word_size() as usize * filter_words(format, hashed)
+            + 4 * (bucket_count(hashed) as usize + hashed);
         out.push(
-            Contribution::new(Standard::GnuHash, 8, [size as u64], write_gnu)
+            Contribution::new(Standard::GnuHash, format.word_size(), [size as u64], write_gnu)
                 .linked_to(Standard::DynamicSymbols, 0),
         );
     }
     if style != HashStyle::Gnu {
-        let table = Contribution::new(Standard::Hash, 8, [4 * (2 + 2 * count as u64)], write_sysv);
+        let table =
+            Contribution::new(Standard::Hash, format.word_size(), [4 * (2 + 2 * count as u64)], write_sysv);
         out.push(table.with_entry_size(4).linked_to(Standard::DynamicSymbols, 0));
     }
 }
@@ -59,12 +62,13 @@ fn write_gnu(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     let first_hashed = image.dynamic.symbols.first_hashed;
     let hashes: Vec<u32> =
         image.dynamic.symbols.entries[first_hashed..].iter().map(|entry| entry.hash).collect();
-    let (bucket_count, words) = (bucket_count(hashes.len()), filter_words(hashes.len()));
+    let (format, bits) = (image.format(), 8 * image.format().word_size() as u32);
+    let (bucket_count, words) = (bucket_count(hashes.len()), filter_words(format, hashes.len()));
     let (mut filter, mut buckets) = (vec![0u64; words], vec![0u32; bucket_count as usize]);
     let mut chain = vec![0u32; hashes.len()];
     for (index, &hash) in hashes.iter().enumerate().rev() {
-        filter[(hash / 64) as usize & (words - 1)] |=
-            (1 << (hash % 64)) | (1 << ((hash >> FILTER_SHIFT) % 64));
+        filter[(hash >> bits.ilog2()) as usize & (words - 1)] |=
+            (1 << (hash & (bits - 1))) | (1 << ((hash >> FILTER_SHIFT) & (bits - 1)));
         let later =
             std::mem::replace(&mut buckets[(hash % bucket_count) as usize], (first_hashed + index) as u32);
         chain[index] = (hash & !1) | u32::from(later == 0);
@@ -72,7 +76,7 @@ fn write_gnu(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     [bucket_count, first_hashed as u32, words as u32, FILTER_SHIFT]
         .into_iter()
         .for_each(|word| out.put(word));
-    filter.into_iter().for_each(|word| out.put(word));
+    filter.into_iter().for_each(|word| format.put(out, word));
     buckets.into_iter().chain(chain).for_each(|word| out.put(word));
     Ok(())
 }

@@ -22,7 +22,7 @@ use std::ops::Range;
 
 use crate::classify::{Destination, Standard};
 use crate::diagnostic::Result;
-use crate::elf::Cursor;
+use crate::elf::{Cursor, Format, Wide};
 use crate::locate::Image;
 
 /// Writes the piece with this number, and fills the buffer exactly.
@@ -77,9 +77,26 @@ impl Contribution {
 
     /// A table of `count` entries of type `T`, whose pieces are those of [`entries_of`].
     pub fn table<T>(section: Standard, count: usize, write: WritePiece) -> Self {
-        let sizes = (0..count.div_ceil(ENTRIES_PER_PIECE))
-            .map(|piece| (entries_of(piece, count).len() * size_of::<T>()) as u64);
-        Self::new(section, align_of::<T>() as u64, sizes, write).with_entry_size(size_of::<T>())
+        Self::of_entries(section, align_of::<T>() as u64, size_of::<T>() as u64, even_pieces(count), write)
+    }
+
+    /// The same, for records whose size depends on the format.
+    pub fn records<R: Wide>(format: Format, section: Standard, count: usize, write: WritePiece) -> Self {
+        Self::of_entries(section, format.word_size(), format.size::<R>(), even_pieces(count), write)
+    }
+
+    /// A table whose pieces have these numbers of entries.
+    pub fn of_entries(
+        destination: impl Into<Destination>,
+        alignment: u64,
+        entry_size: u64,
+        counts: impl Iterator<Item = usize>,
+        write: WritePiece,
+    ) -> Self {
+        Self {
+            entry_size,
+            ..Self::new(destination, alignment, counts.map(|count| count as u64 * entry_size), write)
+        }
     }
 
     pub fn with_entry_size(self, size: usize) -> Self {
@@ -94,4 +111,9 @@ impl Contribution {
 /// The entries in one piece of a table that has `count` in all.
 fn entries_of(piece: usize, count: usize) -> Range<usize> {
     piece * ENTRIES_PER_PIECE..count.min((piece + 1) * ENTRIES_PER_PIECE)
+}
+
+/// How many entries each of those pieces has.
+fn even_pieces(count: usize) -> impl Iterator<Item = usize> {
+    (0..count.div_ceil(ENTRIES_PER_PIECE)).map(move |piece| entries_of(piece, count).len())
 }

@@ -23,11 +23,12 @@ const COMMENT: &str = concat!("Linker: Sluice ", env!("CARGO_PKG_VERSION"));
 /// The size of a note's header together with the owner's name, `GNU` or `FDO`.
 pub const NOTE_HEADER_SIZE: u64 = 16;
 const NT_FDO_PACKAGING_METADATA: u32 = 0xcafe_1a7e;
-const PROPERTY_SIZE: u64 = 16;
+
 const MARKED_BRANCHES: u32 = 1;
 const SHADOW_STACK: u32 = 2;
 
 pub struct Notes<'a> {
+    word_size: u64,
     properties: BTreeMap<u32, u32>,
     interpreter: Option<&'a [u8]>,
     /// Whether indirect branches may land only on marked instructions, which the PLT has to respect.
@@ -68,6 +69,7 @@ pub fn combine_notes<'a>(
         Interpreter::None => None,
     };
     Ok(Notes {
+        word_size: target.format.word_size(),
         properties,
         interpreter: interpreter.filter(|_| resolved.is_dynamic && !cx.is_shared()),
         has_marked_branches,
@@ -101,6 +103,11 @@ fn combine_properties(pass: Pass, resolved: &Resolved, sections: &Sections) -> B
 }
 
 impl Notes<'_> {
+    /// A property is a type, a size and a value, which is padded to a word.
+    fn properties_size(&self) -> u64 {
+        (8 + self.word_size) * self.properties.len() as u64
+    }
+
     pub fn contribute(&self, options: &Options, gathered: &Gathered, out: &mut Vec<Contribution>) {
         if let Some(path) = self.interpreter.filter(|_| !gathered.has(Standard::Interpreter)) {
             out.push(Contribution::new(
@@ -114,8 +121,8 @@ impl Notes<'_> {
             ));
         }
         if !self.properties.is_empty() {
-            let size = NOTE_HEADER_SIZE + PROPERTY_SIZE * self.properties.len() as u64;
-            out.push(Contribution::new(Standard::Properties, 8, [size], write_properties));
+            let size = NOTE_HEADER_SIZE + self.properties_size();
+            out.push(Contribution::new(Standard::Properties, self.word_size, [size], write_properties));
         }
         if let Some(style) = &options.build_id {
             let size = NOTE_HEADER_SIZE + elf::align_up(build_id_size(style) as u64, 4);
@@ -143,9 +150,12 @@ pub fn build_id_size(style: &BuildId) -> usize {
 }
 
 fn write_properties(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
-    let properties = &image.notes.properties;
-    write_header(out, b"GNU", NT_GNU_PROPERTY_TYPE_0, properties.len() * PROPERTY_SIZE as usize);
-    properties.iter().flat_map(|(&property, &value)| [property, 4, value, 0]).for_each(|word| out.put(word));
+    write_header(out, b"GNU", NT_GNU_PROPERTY_TYPE_0, image.notes.properties_size() as usize);
+    for (&property, &value) in &image.notes.properties {
+        out.put(property);
+        out.put(4u32);
+        image.format().put(out, u64::from(value));
+    }
     Ok(())
 }
 

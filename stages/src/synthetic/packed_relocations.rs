@@ -5,10 +5,8 @@
 
 use super::{Contribution, entries_of};
 use crate::classify::Standard;
+use crate::elf::Format;
 use crate::layout::Placement;
-
-/// Each bitmap spends its lowest bit on saying that it is one.
-const WORDS_PER_BITMAP: u64 = 63;
 
 #[derive(Default)]
 pub struct PackedRelocations(Vec<Word>);
@@ -20,7 +18,10 @@ enum Word {
 }
 
 impl PackedRelocations {
-    pub fn new(mut pointers: Vec<Placement>) -> Self {
+    pub fn new(format: Format, mut pointers: Vec<Placement>) -> Self {
+        let word = format.word_size();
+        // Each bitmap spends its lowest bit on saying that it is one.
+        let span = (8 * word - 1) * word;
         pointers.sort();
         pointers.dedup();
         let mut words = Vec::new();
@@ -28,16 +29,16 @@ impl PackedRelocations {
         while let Some((&first, later)) = rest.split_first() {
             words.push(Word::Address(first));
             rest = later;
-            for base in (0..).map(|bitmap| first.offset() + 8 + bitmap * WORDS_PER_BITMAP * 8) {
+            for base in (0..).map(|bitmap| first.offset() + word + bitmap * span) {
                 let is_covered = |pointer: &&Placement| {
-                    pointer.output() == first.output() && pointer.offset() - base < WORDS_PER_BITMAP * 8
+                    pointer.output() == first.output() && pointer.offset() - base < span
                 };
                 let (covered, later) = rest.split_at(rest.iter().take_while(is_covered).count());
                 if covered.is_empty() {
                     break;
                 }
                 words.push(Word::Bitmap(
-                    covered.iter().fold(1, |bits, pointer| bits | (2 << ((pointer.offset() - base) / 8))),
+                    covered.iter().fold(1, |bits, pointer| bits | (2 << ((pointer.offset() - base) / word))),
                 ));
                 rest = later;
             }
@@ -45,16 +46,24 @@ impl PackedRelocations {
         Self(words)
     }
 
-    pub fn contribution(&self) -> Contribution {
-        Contribution::table::<u64>(Standard::PackedRelocations, self.0.len(), |image, piece, out| {
-            let words = &image.layout.packed.0;
-            for word in &words[entries_of(piece, words.len())] {
-                out.put(match *word {
-                    Word::Address(placement) => image.address(placement),
-                    Word::Bitmap(bits) => bits,
-                });
-            }
-            Ok(())
-        })
+    pub fn contribution(&self, format: Format) -> Contribution {
+        Contribution::records::<u64>(
+            format,
+            Standard::PackedRelocations,
+            self.0.len(),
+            |image, piece, out| {
+                let words = &image.layout.packed.0;
+                for word in &words[entries_of(piece, words.len())] {
+                    image.format().put(
+                        out,
+                        match *word {
+                            Word::Address(placement) => image.address(placement),
+                            Word::Bitmap(bits) => bits,
+                        },
+                    );
+                }
+                Ok(())
+            },
+        )
     }
 }

@@ -4,7 +4,7 @@
 //! asks the loader to bind it. The slot of one of our own IFUNCs is filled by running its resolver.
 
 use super::slots::Entry;
-use super::{Contribution, entries_of};
+use super::{Contribution, entries_of, even_pieces};
 use crate::bind::Traits;
 use crate::classify::Standard;
 use crate::diagnostic::{Problem, Result};
@@ -56,11 +56,9 @@ impl Plt {
     }
 
     pub fn contribute(&self, resolved: &Resolved, out: &mut Vec<Contribution>) {
-        let code = &resolved.target.plt;
-        let stubs = |section, count: usize, write| {
-            let sizes = (0..count.div_ceil(super::ENTRIES_PER_PIECE))
-                .map(|piece| entries_of(piece, count).len() as u64 * code.entry_size);
-            Contribution::new(section, 16, sizes, write).with_entry_size(code.entry_size as usize)
+        let (code, format) = (&resolved.target.plt, resolved.target.format);
+        let stubs = |section, count, write| {
+            Contribution::of_entries(section, 16, code.entry_size, even_pieces(count), write)
         };
         if self.lazy_count > 0 {
             out.push(
@@ -73,7 +71,8 @@ impl Plt {
         }
         out.push(stubs(self.stubs(resolved).0, self.entries.len(), write_stubs));
         if self.has_slots {
-            out.push(Contribution::table::<u64>(
+            out.push(Contribution::records::<u64>(
+                format,
                 Standard::GotPlt,
                 RESERVED_SLOTS + self.entries.len(),
                 write_slots,
@@ -81,10 +80,24 @@ impl Plt {
         }
         let symbols = if resolved.is_dynamic { Standard::DynamicSymbols } else { Standard::Symbols };
         out.push(
-            Contribution::table::<Rela>(Standard::PltRelocations, self.entries.len(), write_relocations)
-                .linked_to(symbols, 0),
+            Contribution::records::<Rela>(
+                format,
+                Standard::plt_relocations(format),
+                self.entries.len(),
+                write_relocations,
+            )
+            .linked_to(symbols, 0),
         );
     }
+}
+
+fn entry<'i>(image: &'i Image, index: usize) -> &'i Entry {
+    &image.slots.entries[image.slots.plt.entries[index] as usize]
+}
+
+/// The function that fills the slot of an IFUNC.
+fn resolver(image: &Image, index: usize) -> Result<u64> {
+    Ok(image.definition_of(entry(image, index).referent)?.address)
 }
 
 fn describe(image: &Image, index: usize) -> PltEntry {
@@ -92,7 +105,7 @@ fn describe(image: &Image, index: usize) -> PltEntry {
     PltEntry {
         index: index as u32,
         address: image.plt_address(index as u32),
-        slot: image.got_base + 8 * (RESERVED_SLOTS + index) as u64,
+        slot: image.got_base + image.format().word_size() * (RESERVED_SLOTS + index) as u64,
         header: (index < plt.lazy_count).then(|| image.start_of(Standard::Plt)),
         marked: plt.is_marked,
     }
@@ -129,11 +142,15 @@ fn write_lazy_stubs(image: &Image, piece: usize, out: &mut Cursor) -> Result<()>
 fn write_slots(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let plt = &image.slots.plt;
     for slot in entries_of(piece, RESERVED_SLOTS + plt.entries.len()) {
-        out.put(match slot.checked_sub(RESERVED_SLOTS) {
-            None if slot == 0 => image.start_of(Standard::Dynamic),
-            Some(index) if index < plt.lazy_count => lazy_address(image, index),
-            _ => 0,
-        });
+        image.format().put(
+            out,
+            match slot.checked_sub(RESERVED_SLOTS) {
+                None if slot == 0 => image.start_of(Standard::Dynamic),
+                Some(index) if index < plt.lazy_count => lazy_address(image, index),
+                Some(index) if !image.format().has_addends => resolver(image, index)?,
+                _ => 0,
+            },
+        );
     }
     Ok(())
 }
@@ -141,12 +158,16 @@ fn write_slots(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
 fn write_relocations(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let (plt, kinds) = (&image.slots.plt, &image.resolved.target.dynamic);
     for index in entries_of(piece, plt.entries.len()) {
-        let (slot, referent) =
-            (describe(image, index).slot, image.slots.entries[plt.entries[index] as usize].referent);
-        out.put(match index < plt.lazy_count {
-            true => elf::rela(slot, kinds.plt, image.dynamic.symbols.index(referent), 0),
-            false => elf::rela(slot, kinds.indirect, 0, image.definition_of(referent)?.address),
-        });
+        let slot = describe(image, index).slot;
+        image.format().put(
+            out,
+            match index < plt.lazy_count {
+                true => {
+                    elf::rela(slot, kinds.plt, image.dynamic.symbols.index(entry(image, index).referent), 0)
+                }
+                false => elf::rela(slot, kinds.indirect, 0, resolver(image, index)?),
+            },
+        );
     }
     Ok(())
 }

@@ -95,7 +95,7 @@ pub fn assign_slots<'a>(
 
     let names_got = symbols.defined(&resolved, b"_GLOBAL_OFFSET_TABLE_").is_some();
     Ok(Slots {
-        got: Got::new(cx.shared(), entries, live.demands.uses_tls_module),
+        got: Got::new(cx.shared(), resolved.target.format, entries, live.demands.uses_tls_module),
         plt: Plt::new(entries, notes.has_marked_branches, names_got || live.demands.uses_got_base),
         variables: Variables::new(cx, &resolved, &symbols, &live, entries)?,
         entries,

@@ -22,6 +22,7 @@ use crate::storage::prefetch_at;
 pub struct SymbolTable<'a> {
     pieces: Vec<Piece<'a>>,
     local_count: usize,
+    class: elf::Class,
 }
 
 #[derive(Clone, Copy)]
@@ -100,7 +101,7 @@ pub fn list_symbols<'a>(
         size += piece.names_size;
     }
     u32::try_from(size).map_err(|_| Problem::Limit("the symbols' names exceed 4 GiB".into()))?;
-    Ok(SymbolTable { pieces, local_count })
+    Ok(SymbolTable { pieces, local_count, class: resolved.target.format.class })
 }
 
 struct Lister<'r, 'a> {
@@ -163,8 +164,14 @@ impl<'a> Lister<'_, 'a> {
 impl SymbolTable<'_> {
     pub fn contribute(&self, out: &mut Vec<Contribution>) {
         out.push(
-            self.table::<Sym>(Standard::Symbols, write_symbols)
-                .linked_to(Standard::Strings, self.local_count),
+            Contribution::of_entries(
+                Standard::Symbols,
+                self.class.word_size(),
+                self.class.size::<Sym>(),
+                self.counts(),
+                write_symbols,
+            )
+            .linked_to(Standard::Strings, self.local_count),
         );
         out.push(Contribution::new(
             Standard::Strings,
@@ -176,12 +183,12 @@ impl SymbolTable<'_> {
 
     /// `.symtab_shndx`, for an output with more sections than a symbol's own field can number.
     pub fn wide_indexes(&self) -> Contribution {
-        self.table::<u32>(Standard::WideIndexes, write_wide_indexes).linked_to(Standard::Symbols, 0)
+        Contribution::of_entries(Standard::WideIndexes, 4, 4, self.counts(), write_wide_indexes)
+            .linked_to(Standard::Symbols, 0)
     }
 
-    fn table<T>(&self, section: Standard, write: super::WritePiece) -> Contribution {
-        let sizes = self.pieces.iter().map(|piece| (piece.symbols.len() * size_of::<T>()) as u64);
-        Contribution::new(section, align_of::<T>() as u64, sizes, write).with_entry_size(size_of::<T>())
+    fn counts(&self) -> impl Iterator<Item = usize> {
+        self.pieces.iter().map(|piece| piece.symbols.len())
     }
 }
 
@@ -196,8 +203,9 @@ fn describe(image: &Image, subject: Subject) -> Result<Described> {
 
 fn write_symbols(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let Piece { symbols, names_offset: mut st_name, .. } = image.symbol_table.pieces[piece];
+    let format = image.format();
     for symbol in symbols {
-        out.put(Sym { st_name, ..describe(image, symbol.subject)?.entry });
+        format.put(out, Sym { st_name, ..describe(image, symbol.subject)?.entry });
         st_name += symbol.name.len() as u32 + 1;
     }
     Ok(())

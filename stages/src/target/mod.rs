@@ -5,7 +5,7 @@
 
 pub mod x86_64;
 
-use crate::elf::{Cursor, Rela};
+use crate::elf::{Cursor, Format, Rela};
 use crate::options::Machine;
 
 /// Runs `$body` with the type `$target` bound to the [`Target`] of a [`Machine`].
@@ -59,6 +59,7 @@ pub struct Description {
     pub machine: Machine,
     pub name: &'static str,
     pub elf_machine: u16,
+    pub format: Format,
     /// What `OUTPUT_FORMAT` calls it.
     pub format_name: &'static str,
     pub interpreter: &'static str,
@@ -76,6 +77,15 @@ pub struct Description {
     /// The property whose bits say which control-flow protections the code supports.
     pub protection_property: u32,
     pub property_rule: fn(u32) -> Option<PropertyRule>,
+}
+
+impl Description {
+    /// The addend that a REL relocation keeps in its field. A bad type or offset is reported when it is applied.
+    pub fn read_addend(&self, kind: u32, contents: &[u8], offset: u64) -> i64 {
+        with_target!(self.machine, T => T::howto(kind))
+            .and_then(|howto| howto.field.load(contents, offset))
+            .unwrap_or(0)
+    }
 }
 
 /// The target's numbers for the relocations that the loader applies.
@@ -231,6 +241,16 @@ impl Field {
             Self::Either16 | Self::Signed16 => 2,
             Self::Unsigned32 | Self::Signed32 => 4,
             Self::Word => 8,
+        }
+    }
+
+    fn load(self, bytes: &[u8], offset: u64) -> Option<i64> {
+        match self.size() {
+            1 => crate::elf::read::<u8>(bytes, offset).map(|value| (value as i8).into()),
+            2 => crate::elf::read::<u16>(bytes, offset).map(|value| (value as i16).into()),
+            4 => crate::elf::read::<i32>(bytes, offset).map(i64::from),
+            8 => crate::elf::read::<u64>(bytes, offset).map(|value| value as i64),
+            _ => None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! The file header, the program headers, and the section headers with their names.
 
 use crate::classify::Standard;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Problem, Result};
 use crate::elf::*;
 use crate::layout::{Layout, Output, Source};
 use crate::locate::Image;
@@ -10,47 +10,58 @@ use crate::locate::Image;
 const COUNT_IS_ELSEWHERE: u16 = 0;
 
 pub fn file_headers_size(layout: &Layout) -> u64 {
-    (size_of::<Header>() + layout.segments.len() * size_of::<ProgramHeader>()) as u64
+    let format = layout.contents.resolved.target.format;
+    format.size::<Header>() + layout.segments.len() as u64 * format.size::<ProgramHeader>()
 }
 
 pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
-    let layout = &image.layout;
-    let mut e_ident = [0; 16];
+    let (layout, format) = (&image.layout, image.format());
+    let ends = layout.segments.iter().map(|segment| {
+        segment.header.p_vaddr.max(segment.header.p_paddr).saturating_add(segment.header.p_memsz)
+    });
+    if format.class == Class::Elf32 && ends.chain([layout.file_size()]).any(|end| end > 1 << 32) {
+        return Err(Problem::Limit("the output does not fit in a 32-bit address space".into()).into());
+    }
     let os_abi =
         if image.symbols.uses_gnu_extensions || image.slots.plt.has_indirect() { ELFOSABI_GNU } else { 0 };
-    e_ident[..8]
-        .copy_from_slice(&[ELFMAG, &[ELFCLASS64, ELFDATA2LSB, 1, os_abi]].map(|bytes| *bytes).concat());
+
     let narrow = |number: usize, otherwise: u16| {
         if number < SHN_LORESERVE as usize { number as u16 } else { otherwise }
     };
-    out.put(Header {
-        e_ident,
-        e_type: if image.link.is_position_independent() { ET_DYN } else { ET_EXEC },
-        e_machine: image.resolved.target.elf_machine,
-        e_version: 1,
-        e_entry: image.entry,
-        e_phoff: size_of::<Header>() as u64,
-        e_shoff: layout.section_headers_offset,
-        e_flags: 0,
-        e_ehsize: size_of::<Header>() as u16,
-        e_phentsize: size_of::<ProgramHeader>() as u16,
-        e_phnum: layout.segments.len() as u16,
-        e_shentsize: size_of::<SectionHeader>() as u16,
-        e_shnum: narrow(layout.header_count, COUNT_IS_ELSEWHERE),
-        e_shstrndx: narrow(header_index(layout, Standard::SectionNames) as usize, SHN_XINDEX as u16),
-    });
-    layout.segments.iter().for_each(|segment| out.put(segment.header));
+    format.put(
+        out,
+        Header {
+            e_ident: format.identification(os_abi),
+            e_type: if image.link.is_position_independent() { ET_DYN } else { ET_EXEC },
+            e_machine: image.resolved.target.elf_machine,
+            e_version: 1,
+            e_entry: image.entry,
+            e_phoff: format.size::<Header>(),
+            e_shoff: layout.section_headers_offset,
+            e_flags: 0,
+            e_ehsize: format.size::<Header>() as u16,
+            e_phentsize: format.size::<ProgramHeader>() as u16,
+            e_phnum: layout.segments.len() as u16,
+            e_shentsize: format.size::<SectionHeader>() as u16,
+            e_shnum: narrow(layout.header_count, COUNT_IS_ELSEWHERE),
+            e_shstrndx: narrow(header_index(layout, Standard::SectionNames) as usize, SHN_XINDEX as u16),
+        },
+    );
+    layout.segments.iter().for_each(|segment| format.put(out, segment.header));
     Ok(())
 }
 
 pub fn write_section_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
-    let layout = &image.layout;
+    let (layout, format) = (&image.layout, image.format());
     let wide = |number: u32| if number < SHN_LORESERVE { 0 } else { number };
-    out.put(SectionHeader {
-        sh_size: wide(layout.header_count as u32).into(),
-        sh_link: wide(header_index(layout, Standard::SectionNames)),
-        ..SectionHeader::default()
-    });
+    format.put(
+        out,
+        SectionHeader {
+            sh_size: wide(layout.header_count as u32).into(),
+            sh_link: wide(header_index(layout, Standard::SectionNames)),
+            ..SectionHeader::default()
+        },
+    );
     let mut sh_name = 1;
     for output in layout.outputs.iter().filter(|output| output.has_header) {
         let mut header = SectionHeader {
@@ -65,14 +76,14 @@ pub fn write_section_headers(image: &Image, _: usize, out: &mut Cursor) -> Resul
             sh_addralign: output.alignment,
             sh_entsize: output.attributes.entry_size,
         };
-        if output.destination == Standard::PltRelocations.into() {
+        if output.destination == Standard::plt_relocations(format).into() {
             header.sh_flags |= u64::from(SHF_INFO_LINK);
             header.sh_info = header_index(layout, Standard::GotPlt);
         }
         if output.has_flag(SHF_LINK_ORDER) {
             header.sh_link = described_section(image, output).unwrap_or(0);
         }
-        out.put(header);
+        format.put(out, header);
         sh_name += output.name.len() as u32 + 1;
     }
     Ok(())

@@ -120,7 +120,8 @@ fn write_members<T: Target>(
             }
         }
         if view.section.flags.contains(Flags::REVERSED) {
-            bytes.as_chunks_mut::<8>().0.reverse();
+            bytes.reverse();
+            bytes.chunks_mut(view.word_size() as usize).for_each(<[u8]>::reverse);
         }
     }
     errors.into_result()

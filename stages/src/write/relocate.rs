@@ -11,7 +11,7 @@ use crate::locate::{Applies, Image};
 use crate::mark::is_packed;
 use crate::options::Machine;
 use crate::relocation::{Action, Fault, Needs, Refusal, Rules};
-use crate::synthetic::got::Got;
+
 use crate::synthetic::slots::Entry;
 use crate::target::{Field, Formula, Howto, Misfit, Routine, Target, TlsModel};
 
@@ -166,7 +166,10 @@ impl<'r, 'a> Relocator<'r, 'a> {
                 return Err(Fault::Refused(Refusal::NotPositionIndependent));
             }
             Action::AddLoadAddress => store(window.bytes, symbol.address)?,
-            Action::LookUp => howto.field.store(window.bytes, offset, 0)?,
+            Action::LookUp if T::DESCRIPTION.format.has_addends => {
+                howto.field.store(window.bytes, offset, 0)?
+            }
+            Action::LookUp => store(window.bytes, 0)?,
             Action::BypassGot => {
                 store(window.bytes, symbol.address.wrapping_sub(place))?;
                 T::bypass_got(window.bytes, offset).ok_or(Misfit::OutsideSection)?;
@@ -256,7 +259,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
         } else if needs == Needs::PLT {
             image.plt_address(self.entry(symbol)?.plt)
         } else {
-            image.got + Got::offset(self.entry(symbol)?, needs)
+            image.got + image.slots.got.offset(self.entry(symbol)?, needs)
         };
         Ok(match formula {
             Formula::Absolute => address,

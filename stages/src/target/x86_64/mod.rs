@@ -6,7 +6,7 @@ mod rewrite;
 use goblin::elf::reloc::*;
 
 use super::{Description, DynamicKinds, Field, Formula, Howto, Patch, PropertyRule, Target, TlsModel};
-use crate::elf::{EM_X86_64, Rela};
+use crate::elf::{Class, EM_X86_64, Format, Rela};
 use crate::options::Machine;
 
 // The forms for APX instructions, whose prefixes are longer.
@@ -25,6 +25,7 @@ impl Target for X86_64 {
         machine: Machine::X86_64,
         name: "x86-64",
         elf_machine: EM_X86_64,
+        format: Format { class: Class::Elf64, has_addends: true },
         format_name: "elf64-x86-64",
         interpreter: "/lib64/ld-linux-x86-64.so.2",
         triple: "x86_64-linux-gnu",
