@@ -2,6 +2,8 @@
 
 use std::sync::atomic::AtomicBool;
 
+use bytemuck::Zeroable;
+
 use crate::diagnostic::{Diagnostic, text};
 use crate::lto::Pass;
 use crate::options::{Options, OutputKind};
@@ -21,6 +23,18 @@ pub struct Link<'a> {
     pub reach_back: bool,
     /// Set if the link failed for want of a name that reaching back would find.
     pub should_reach_back: AtomicBool,
+}
+
+/// A zeroed array that may be large, such as one with an element for each section. Getting its pages from the
+/// kernel can take as long as filling them, so that is shared out too.
+pub fn table<'a, T: Zeroable + Sync>(cx: &Cx<'_, 'a>, count: usize) -> &'a mut [T] {
+    const BYTES_PER_CHUNK: usize = 512 << 10;
+    if count * size_of::<T>() <= BYTES_PER_CHUNK {
+        return cx.arena().zeroed(count);
+    }
+    let array = cx.arena().unbacked(count);
+    cx.for_each("get pages", array.chunks(BYTES_PER_CHUNK / size_of::<T>()), |part| cx.arena().back(part));
+    array
 }
 
 impl<'a> Link<'a> {

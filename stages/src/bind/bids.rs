@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU8, AtomicU64};
 
 use crate::batches::{Batches, Span};
 use crate::classify::{Role, Section, Sections};
-use crate::context::Cx;
+use crate::context::{Cx, table};
 use crate::diagnostic::{Result, all};
 use crate::elf::object::Home;
 use crate::elf::{self, Parsed};
@@ -55,7 +55,7 @@ pub fn collect<'a>(
     batches: &Batches,
 ) -> Result<(Bids<'a>, Vec<(NameId, SymbolId)>)> {
     let count = resolved.names.id_bound();
-    let bids = Bids { best: cx.arena().zeroed(count), remarks: cx.arena().zeroed(count) };
+    let bids = Bids { best: table(cx, count), remarks: table(cx, count) };
     let commons = cx.for_each("bid", batches.iter(), |spans| {
         cx.describe(|| resolved.describe(spans[0].list));
         let mut commons = Vec::new();

@@ -24,7 +24,7 @@ pub use traits::Traits;
 
 use crate::batches::{Batches, Span};
 use crate::classify::{Destination, Sections};
-use crate::context::{Cx, Link, Remarks};
+use crate::context::{Cx, Link, Remarks, table};
 use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity, all};
 use crate::elf::object::Home;
 use crate::elf::{self, Sym};
@@ -159,7 +159,7 @@ pub fn bind<'a>(
         count: first_common + commons.list.len() as u32 + 1,
     };
     let mut symbols = Symbols {
-        bindings: link.arena().zeroed(resolved.names.id_bound()),
+        bindings: table(cx, resolved.names.id_bound()),
         globals: Vec::new(),
         commons: Vec::new(),
         provided: provided::find(link, resolved, sections, &bids, nodes)?,

@@ -60,7 +60,8 @@ pub fn note_certain_definitions(table: &Interner, mentions: &[Mention]) {
     }
 }
 
-fn provider(names: &Interner, name: NameId) -> Option<FileId> {
+/// The first archive member that defines a name, unless an object outside any archive does too.
+pub fn provider(names: &Interner, name: NameId) -> Option<FileId> {
     names.claimant(name.0).filter(|&rank| rank != CERTAIN).map(FileId)
 }
 

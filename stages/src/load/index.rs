@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::mentions::{Versioned, key_and_name};
 use super::{Loaded, guess};
 use crate::batches::{Batches, cut};
-use crate::context::{Cx, Link};
+use crate::context::{self, Cx, Link};
 use crate::diagnostic::{Result, all};
 use crate::elf::{Malformed, Origin};
 use crate::ids::{FileId, NameId};
@@ -78,7 +78,7 @@ pub fn read_all<'a>(cx: &Cx<'_, 'a>, inputs: &Inputs<'a>, loaded: &Loaded<'a>) -
             .map(|span| memchr::memchr_iter(0, &text(&archives[span.list])[span.items.clone()]).count());
         counts.collect::<Vec<_>>()
     });
-    let mut names: &'a mut [NameId] = cx.arena().zeroed(archives.iter().map(count).sum());
+    let mut names: &'a mut [NameId] = context::table(cx, archives.iter().map(count).sum());
     let (mut unread, mut counted) = (&mut *names, vec![0; archives.len()]);
     let mut chunks: Vec<Vec<Part>> = Vec::new();
     for (spans, terminators) in batches.iter().zip(terminators) {

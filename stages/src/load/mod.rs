@@ -11,12 +11,13 @@ mod reader;
 
 use std::sync::{Arc, OnceLock};
 
+pub use guess::provider;
 pub use index::Index;
 pub use mentions::{Mention, Use, Versioned};
 pub use reader::Reader;
 
 use crate::batches::{Batches, cut};
-use crate::context::{Cx, Link};
+use crate::context::{Cx, Link, table};
 use crate::diagnostic::{Place, Result, all};
 use crate::elf::object::ObjectFile;
 use crate::elf::{self, Origin};
@@ -59,7 +60,8 @@ pub fn load<'a>(cx: &Cx<'_, 'a>, inputs: Arc<Inputs<'a>>) -> Result<Loaded<'a>> 
 
     let symbol_count: usize = files.iter().map(|file| file.globals().len()).sum();
     let index_count: usize = inputs.archives.iter().map(index::expected_names).sum();
-    let names = Interner::new(link.arena(), symbol_count + index_count + 256);
+    let names =
+        Interner::with_slots(link.arena(), symbol_count + index_count + 256, |count| table(cx, count));
     let mut loaded = Loaded {
         reader: Reader::new(link, names),
         objects: inputs.files.iter().map(|_| OnceLock::new()).collect(),
@@ -117,7 +119,7 @@ fn read_symbols<'a>(
     files: &[&'a ObjectFile<'a>],
     symbol_count: usize,
 ) -> Result<Vec<Object<'a>>> {
-    let mut mentions: &'a mut [Mention] = cx.arena().zeroed(symbol_count);
+    let mut mentions: &'a mut [Mention] = table(cx, symbol_count);
     let batches = Batches::new(
         files.iter().map(|file| (file.globals().len(), file.globals().len() + 8)),
         NAMES_PER_CHUNK,

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::bind::{Binding, Nodes, Symbols, Traits};
 use crate::classify::Sections;
-use crate::context::Cx;
+use crate::context::{Cx, table};
 use crate::resolve::{Numbering, Resolved};
 use crate::target::Routine;
 
@@ -20,7 +20,7 @@ pub struct Marks<'a> {
 
 impl<'a> Marks<'a> {
     pub fn new(cx: &Cx<'_, 'a>, resolved: &Resolved<'a>, sections: &Sections, symbols: &Symbols) -> Self {
-        let words: &[AtomicU32] = cx.arena().zeroed(resolved.symbol_count);
+        let words: &[AtomicU32] = table(cx, resolved.symbol_count);
         let set = |number: usize, Binding { node, traits }: Binding| {
             let settled = if traits.intersects(Traits::UNUSUAL) {
                 Routine::empty()

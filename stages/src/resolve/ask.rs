@@ -3,6 +3,8 @@
 //! A library can export a hundred thousand names to a program that uses ten. So its symbols never enter our
 //! table: whichever side is smaller is looked up in the other.
 
+use std::ops::Range;
+
 use crate::batches::Batches;
 use crate::context::Cx;
 use crate::diagnostic::{Result, all};
@@ -13,10 +15,11 @@ use crate::load::{Loaded, Versioned};
 use crate::open::Library;
 use crate::storage::Interner;
 
-const LOOKUPS_PER_CHUNK: usize = 4096;
+const LOOKUPS_PER_CHUNK: usize = 2048;
 /// A probe that the Bloom filter turns away is this much cheaper than hashing a name and looking it up.
 const PROBES_PER_LOOKUP: usize = 4;
 
+#[derive(Default)]
 pub struct Answers {
     pub definitions: Vec<Definition>,
     /// Our names that the library refers to.
@@ -53,48 +56,61 @@ pub fn ask_libraries<'a>(
     };
     let versioned = if libraries.is_empty() { Vec::new() } else { loaded.versioned_references() };
 
-    let cost =
-        |file: &LibraryFile| if probing && should_probe(file) { probe_cost } else { file.symbols.len() };
-    let batches = Batches::whole(libraries.iter().map(|library| cost(&library.file) + 64), LOOKUPS_PER_CHUNK);
-    let answers = cx.for_each("ask libraries", batches.iter(), |spans| {
+    let hashes_for = |file: &LibraryFile| (probing && should_probe(file)).then_some(&hashes[..]);
+    let costs = libraries.iter().map(|Library { file, .. }| match hashes_for(file) {
+        Some(hashes) => (hashes.len().max(1), probe_cost + 64),
+        None => (file.symbols.len().max(1), file.symbols.len() + 64),
+    });
+    let batches = Batches::new(costs, LOOKUPS_PER_CHUNK);
+    let parts = cx.for_each("ask libraries", batches.iter(), |spans| {
         cx.describe(|| libraries[spans[0].list].path.display().to_string());
         all(spans.iter().map(|span| {
-            let library = &libraries[span.list];
-            let hashes = (probing && should_probe(&library.file)).then_some(&hashes[..]);
-            ask(&library.file, names, hashes, &versioned)
-                .map_err(|cause| Origin { path: library.path, member: None }.malformed(cause))
+            let Library { file, path, .. } = &libraries[span.list];
+            let answers = ask(file, names, hashes_for(file), &span.items, &versioned);
+            Ok((span.list, answers.map_err(|cause| Origin { path, member: None }.malformed(cause))?))
         }))
     });
-    Ok(all(answers)?.into_iter().flatten().collect())
+    let mut answers: Vec<Answers> = libraries.iter().map(|_| Answers::default()).collect();
+    for (library, part) in all(parts)?.into_iter().flatten() {
+        answers[library].definitions.extend(part.definitions);
+        answers[library].references.extend(part.references);
+    }
+    Ok(answers)
 }
 
+/// Answers for `part` of our names if they come with hashes, and otherwise for that part of the library's symbols.
 fn ask(
     file: &LibraryFile,
     names: &Interner,
     hashes: Option<&[u32]>,
+    part: &Range<usize>,
     versioned: &[(NameId, Versioned)],
 ) -> Parsed<Answers> {
     // A plain name means the default version.
     let is_default = |index| file.version(index) & elf::VERSYM_HIDDEN == 0;
-    let mut definitions = Vec::new();
+    let (mut definitions, mut references) = (Vec::new(), Vec::new());
     if let Some(hashes) = hashes {
-        for (id, &hash) in (0..).zip(hashes).filter(|(_, hash)| file.may_define(**hash)) {
+        let asked = (part.start as u32..).zip(hashes.get(part.clone()).unwrap_or_default());
+        for (id, &hash) in asked.filter(|(_, hash)| file.may_define(**hash)) {
             let found = file.find(names.key(id), hash, is_default);
             definitions.extend(found.map(|index| Definition { name: NameId(id), index }));
         }
     } else {
-        for index in file.definitions().filter(|&index| is_default(index)) {
+        let indexes = part.start.max(1) as u32..part.end as u32;
+        for index in indexes.filter(|&index| file.is_definition(index) && is_default(index)) {
             definitions
                 .extend(names.find(file.name(index)?).map(|id| Definition { name: NameId(id), index }));
         }
     }
-    for &(name, Versioned { base, version, .. }) in versioned {
-        let found = file.find(base, elf::gnu_hash(base), |index| file.version_name(index) == Some(version));
-        definitions.extend(found.map(|index| Definition { name, index }));
-    }
-    let mut references = Vec::new();
-    for index in file.references() {
-        references.extend(names.find(file.name(index)?).map(NameId));
+    if part.start == 0 {
+        for &(name, Versioned { base, version, .. }) in versioned {
+            let found =
+                file.find(base, elf::gnu_hash(base), |index| file.version_name(index) == Some(version));
+            definitions.extend(found.map(|index| Definition { name, index }));
+        }
+        for index in file.references() {
+            references.extend(names.find(file.name(index)?).map(NameId));
+        }
     }
     Ok(Answers { definitions, references })
 }

@@ -10,7 +10,7 @@ use replay::Replay;
 use run_time::RunTime;
 
 use crate::batches::Batches;
-use crate::context::{Cx, Link};
+use crate::context::{Cx, Link, table};
 use crate::diagnostic::{Place, Problem, Result};
 use crate::elf::object::ObjectFile;
 use crate::elf::{self, Sym};
@@ -46,8 +46,8 @@ pub struct Resolved<'a> {
     pub run_time: RunTime<'a>,
     /// Common symbols that have lost their name to something other than an object's strong definition.
     pub displaced_commons: Map<NameId, Displacer>,
-    /// Undefined names that an input earlier on the command line defines.
-    defined_too_early: Set<NameId>,
+    /// Undefined names that a library defines which was not needed at its place on the command line.
+    in_dropped_libraries: Set<NameId>,
 }
 
 #[derive(Clone, Copy)]
@@ -105,8 +105,7 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, mut inputs: Inputs<'a>, loaded: Loaded<'a>) 
     let needed: Vec<LibraryId> = needed.into_iter().map(|(_, library)| library).collect();
     let run_time = run_time::survey(cx, &mut inputs, &loaded, &needed, &mut answers)?;
     let names = loaded.reader.names;
-    let imports: &mut [Import] =
-        link.arena().zeroed(if outcome.needed.is_empty() { 0 } else { names.id_bound() });
+    let imports: &mut [Import] = table(cx, if outcome.needed.is_empty() { 0 } else { names.id_bound() });
     for &(_, library) in outcome.needed.iter().rev() {
         for definition in answers[library.index()].definitions.iter().rev() {
             imports[definition.name.index()] = Import { library, index: definition.index };
@@ -139,7 +138,7 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, mut inputs: Inputs<'a>, loaded: Loaded<'a>) 
         imports,
         run_time,
         displaced_commons: outcome.displaced_commons,
-        defined_too_early: outcome.defined_too_early,
+        in_dropped_libraries: outcome.in_dropped_libraries,
     })
 }
 
@@ -221,7 +220,7 @@ impl<'a> Resolved<'a> {
 
     /// The problem to report for an undefined name. Notes whether another attempt could find it.
     pub fn undefined_symbol(&self, link: &Link, name: NameId) -> Problem {
-        if self.defined_too_early.contains(&name) {
+        if self.in_dropped_libraries.contains(&name) || load::provider(&self.names, name).is_some() {
             link.should_reach_back.store(true, std::sync::atomic::Ordering::Relaxed);
         }
         Problem::UndefinedSymbol(link.display(self.name(name)))

@@ -19,7 +19,7 @@ pub struct Outcome<'a> {
     pub objects: Vec<Object<'a>>,
     /// In the order that they were found to be needed, each with the position of its step.
     pub needed: Vec<(usize, LibraryId)>,
-    pub defined_too_early: Set<NameId>,
+    pub in_dropped_libraries: Set<NameId>,
     pub displaced_commons: Map<NameId, Displacer>,
 }
 
@@ -85,7 +85,7 @@ impl<'r, 'a> Replay<'r, 'a> {
             replay.repeat(0..inputs.steps.len(), usize::MAX)?;
         }
         Ok(Outcome {
-            defined_too_early: replay.defined_too_early(),
+            in_dropped_libraries: replay.in_dropped_libraries(),
             objects: replay.objects,
             needed: replay.needed,
             displaced_commons: replay.displaced_commons,
@@ -263,19 +263,9 @@ impl<'r, 'a> Replay<'r, 'a> {
         self.is_needed[id.index()] = true;
     }
 
-    fn defined_too_early(&self) -> Set<NameId> {
-        let stale =
-            (0..self.exhausted_at.len()).filter(|&archive| self.exhausted_at[archive] != self.progress());
-        let members = stale.flat_map(|archive| self.loaded.indexes[archive].members());
-        let in_archives =
-            members.filter(|(member, _)| !self.taken[member.index()]).flat_map(|(_, names)| names);
+    fn in_dropped_libraries(&self) -> Set<NameId> {
         let dropped = self.answers.iter().zip(&self.is_needed).filter(|(_, needed)| !**needed);
-        let in_libraries =
-            dropped.flat_map(|(answers, _)| &answers.definitions).map(|definition| &definition.name);
-        in_archives
-            .chain(in_libraries)
-            .copied()
-            .filter(|name| self.seen[name.index()].is_undefined())
-            .collect()
+        let names = dropped.flat_map(|(answers, _)| &answers.definitions).map(|definition| definition.name);
+        names.filter(|name| self.seen[name.index()].is_undefined()).collect()
     }
 }

@@ -22,6 +22,8 @@ use super::{Arena, prefetch};
 const BATCH: usize = 64;
 /// How many slots of one level a key may occupy.
 const WINDOW: usize = 128;
+/// Many keys are repeats, so the entries get their memory in steps, each a step before it is needed.
+const ENTRIES_PER_STEP: usize = 4096;
 const LEVELS: usize = 28;
 const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
 
@@ -47,11 +49,22 @@ struct Entry {
 
 impl<'a> Interner<'a> {
     pub fn new(arena: &'a Arena, expected_keys: usize) -> Self {
+        Self::with_slots(arena, expected_keys, |count| arena.zeroed(count))
+    }
+
+    /// Lets the caller allocate the slots, which it can do in parallel.
+    pub fn with_slots(
+        arena: &'a Arena,
+        expected_keys: usize,
+        zeroed: impl FnOnce(usize) -> &'a mut [AtomicU64],
+    ) -> Self {
         let keys = expected_keys.max(64);
+        let entries = arena.unbacked(keys);
+        arena.back(&entries[..keys.min(ENTRIES_PER_STEP)]);
         Self {
             arena,
-            slots: arena.zeroed(keys + keys / 2 + WINDOW),
-            entries: arena.zeroed_for(keys, keys / 3),
+            slots: zeroed(keys + keys / 2 + WINDOW),
+            entries,
             more_slots: Default::default(),
             more_entries: Default::default(),
             next_id: Isolated(AtomicU32::new(0)),
@@ -188,7 +201,12 @@ impl<'a> Interner<'a> {
     #[inline]
     fn reserve(&self, count: u32) -> Range<u32> {
         let first = if count == 0 { 0 } else { self.next_id.0.fetch_add(count, Relaxed) };
-        first..first.checked_add(count).expect("a table holds fewer than 2^32 keys")
+        let end = first.checked_add(count).expect("a table holds fewer than 2^32 keys");
+        let step = end as usize / ENTRIES_PER_STEP;
+        if first as usize / ENTRIES_PER_STEP != step || (first == 0 && count > 0) {
+            self.entries.chunks(ENTRIES_PER_STEP).nth(step + 1).inspect(|next| self.arena.back(*next));
+        }
+        first..end
     }
 
     #[inline]
@@ -201,7 +219,7 @@ impl<'a> Interner<'a> {
     fn later_entry(&self, id: usize) -> &'a Entry {
         let segment = (id / self.entries.len()).ilog2();
         let length = self.entries.len() << segment;
-        &self.more_entries[segment as usize].get_or_init(|| self.arena.zeroed_for(length, 0))[id - length]
+        &self.more_entries[segment as usize].get_or_init(|| self.arena.unbacked(length))[id - length]
     }
 }
 
