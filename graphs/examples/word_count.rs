@@ -40,7 +40,7 @@ fn main() -> io::Result<ExitCode> {
 
 fn read(cx: &Cx, warn: Sender<String>) -> io::Result<Texts> {
     let texts = cx.for_each("files", cx.iter(), |path| {
-        cx.describe(|| path.display().to_string());
+        cx.describe(|| path.as_path());
         let text = std::fs::read_to_string(path)?;
         if text.is_empty() {
             warn.send(format!("{} is empty", path.display()));
@@ -52,7 +52,7 @@ fn read(cx: &Cx, warn: Sender<String>) -> io::Result<Texts> {
 
 fn count_words(cx: &Cx, texts: Arc<Texts>) -> io::Result<Counts> {
     let words = cx.for_each("files", cx.iter().zip(&texts.0), |(path, text)| {
-        cx.describe(|| path.display().to_string());
+        cx.describe(|| path.as_path());
         let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
         tally(words.map(|word| (word.to_lowercase(), 1)))
     });

@@ -1,8 +1,8 @@
 //! What an actor can do besides compute: read the shared state, and fan work out as chunks.
 
-use crate::FanOutId;
 use crate::pool::{ChunkJob, Pool};
 use crate::recorder::{self, Recorder};
+use crate::{FanOutId, Subject};
 use parking_lot::Mutex;
 use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -57,9 +57,9 @@ impl<'env, S> Context<'env, S> {
 
     /// Says what the calling chunk works on: which file, which range. `subject` is called only
     /// when the run is recorded.
-    pub fn describe(&self, subject: impl FnOnce() -> String) {
+    pub fn describe<T: Into<Subject>>(&self, subject: impl FnOnce() -> T) {
         if self.seat.recorder.is_some() {
-            recorder::describe(subject());
+            recorder::describe(subject().into());
         }
     }
 

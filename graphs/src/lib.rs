@@ -59,7 +59,7 @@ pub use matrix::{MATRIX_NODE_LIMIT, TooLarge, reach_by_matrix};
 pub use outcome::{Cause, Failure, Outcome, Results};
 pub use policy::{FanOutId, Policy, Schedule, ScheduleError, Task};
 pub use reach::{Budget, reach};
-pub use record::Record;
+pub use record::{Record, Subject};
 pub use recorder::exclusive;
 pub use settings::{Settings, Tokens};
 pub use simulate::{Clock, simulate};

@@ -1,8 +1,8 @@
 //! Measuring a run. Without a recorder no clock is read and nothing is allocated.
 
 use crate::pool::ChunkJob;
-use crate::record::{self, BlockChange, FanOut, Interval, Record, Status, TaskRun};
-use crate::system::{PeakMemory, Usage};
+use crate::record::{self, BlockChange, FanOut, Interval, Record, Status, Subject, TaskRun};
+use crate::system::{PeakMemory, Usage, now_ns};
 use crate::{ActorGraph, EdgeKind, FanOutId, Schedule};
 use parking_lot::Mutex;
 use petgraph::Direction::Incoming;
@@ -11,12 +11,11 @@ use petgraph::visit::EdgeRef;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
 
 /// Collects the [`Record`] of one run.
 pub struct Recorder {
     memory: PeakMemory,
-    origin: Instant,
+    origin: u64,
     actors: Vec<Mutex<record::Actor>>,
     /// For each actor, the segment that it is in.
     segments: Vec<Mutex<Option<Stopwatch>>>,
@@ -33,7 +32,7 @@ impl Recorder {
         };
         Recorder {
             memory: PeakMemory::new(),
-            origin: Instant::now(),
+            origin: now_ns(),
             actors: graph.node_indices().map(actor).map(Mutex::new).collect(),
             segments: graph.node_indices().map(|_| Mutex::new(None)).collect(),
             messages: graph.edge_indices().map(|_| Arc::default()).collect(),
@@ -108,7 +107,8 @@ impl Recorder {
         // A thread that could not be started leaves a gap in the workers' numbers.
         let workers =
             actors.iter().flat_map(record::Actor::tasks).fold(workers, |n, task| n.max(task.worker + 1));
-        Record { format: record::FORMAT, schedule: schedule.to_string(), workers, wall_ns, actors, edges }
+        let (schedule, origin_ns) = (schedule.to_string(), self.origin);
+        Record { format: record::FORMAT, schedule, workers, origin_ns, wall_ns, actors, edges }
     }
 
     /// Returns the segment's worker and its end.
@@ -122,9 +122,9 @@ impl Recorder {
 
 thread_local! {
     /// When the run began, while this thread is in a task that is being measured.
-    static ORIGIN: Cell<Option<Instant>> = const { Cell::new(None) };
+    static ORIGIN: Cell<Option<u64>> = const { Cell::new(None) };
     /// What that task has said about itself.
-    static SUBJECT: Cell<Option<String>> = const { Cell::new(None) };
+    static SUBJECT: Cell<Option<Subject>> = const { Cell::new(None) };
     static EXCLUSIVE: RefCell<Vec<Interval>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -143,19 +143,19 @@ pub fn exclusive<R>(work: impl FnOnce() -> R) -> R {
     result
 }
 
-pub(crate) fn describe(subject: String) {
+pub(crate) fn describe(subject: Subject) {
     SUBJECT.set(Some(subject));
 }
 
 /// Measures one task, on the thread that runs it.
 struct Stopwatch {
-    origin: Instant,
+    origin: u64,
     task: TaskRun,
     usage: Usage,
 }
 
 impl Stopwatch {
-    fn start(origin: Instant, worker: usize, ready_ns: u64) -> Self {
+    fn start(origin: u64, worker: usize, ready_ns: u64) -> Self {
         ORIGIN.set(Some(origin));
         let task = TaskRun { worker, ready_ns, start_ns: since(origin), ..Default::default() };
         Stopwatch { origin, task, usage: Usage::now() }
@@ -164,17 +164,19 @@ impl Stopwatch {
     fn stop(self) -> TaskRun {
         let usage = Usage::now();
         ORIGIN.set(None);
+        let Subject { input, part } = SUBJECT.take().unwrap_or_default();
         TaskRun {
             end_ns: since(self.origin),
             cpu_ns: usage.cpu_ns.saturating_sub(self.usage.cpu_ns),
             faults: usage.faults.saturating_sub(self.usage.faults),
-            subject: SUBJECT.take(),
+            input,
+            subject: part,
             exclusive: EXCLUSIVE.take(),
             ..self.task
         }
     }
 }
 
-fn since(origin: Instant) -> u64 {
-    origin.elapsed().as_nanos() as u64
+fn since(origin: u64) -> u64 {
+    now_ns() - origin
 }

@@ -2,6 +2,10 @@
 
 use crate::record::{Actor, Record, Status, TaskRun};
 use serde::Serialize;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+const SLOWEST_INPUTS: usize = 10;
 
 /// A run in figures. Times are wall-clock unless they say CPU.
 #[derive(Clone, Debug, Serialize)]
@@ -31,6 +35,17 @@ pub struct Stats {
     /// The ids of the tasks on the critical path.
     pub critical_path: Vec<String>,
     pub phases: Vec<Phase>,
+    /// The slowest comes first.
+    pub slowest_inputs: Vec<Input>,
+}
+
+/// The tasks that name one input, across all actors.
+#[derive(Clone, Debug, Serialize)]
+pub struct Input {
+    pub name: String,
+    pub tasks: usize,
+    pub work_ns: u64,
+    pub faults: u64,
 }
 
 /// One actor in figures.
@@ -97,8 +112,25 @@ impl Stats {
             idle_ns: available_ns.saturating_sub(work_ns).saturating_sub(overhead_ns),
             critical_path: path.iter().map(|task| task.run.id.clone()).collect(),
             phases,
+            slowest_inputs: slowest_inputs(&tasks),
         }
     }
+}
+
+fn slowest_inputs(tasks: &[&TaskRun]) -> Vec<Input> {
+    let mut costs = BTreeMap::<&str, Cost>::new();
+    for (input, &task) in tasks.iter().filter_map(|task| Some((task.input.as_ref()?, task))) {
+        costs.entry(input).or_default().add(0, [task]);
+    }
+    let mut costs = Vec::from_iter(costs);
+    costs.sort_by_key(|(_, cost)| Reverse(cost.work_ns));
+    let input = |(name, Cost { tasks, work_ns, faults, .. }): (&str, _)| Input {
+        name: name.into(),
+        tasks,
+        work_ns,
+        faults,
+    };
+    costs.into_iter().take(SLOWEST_INPUTS).map(input).collect()
 }
 
 fn overhead(mut tasks: Vec<&TaskRun>, workers: usize) -> u64 {

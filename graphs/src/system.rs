@@ -61,6 +61,21 @@ pub(crate) fn send_elsewhere(thread: JoinHandle<()>) {
     }
 }
 
+/// The monotonic clock, which all processes share. `Instant` reads the same one, but does not show it.
+pub(crate) fn now_ns() -> u64 {
+    read_clock(libc::CLOCK_MONOTONIC)
+}
+
+fn read_clock(clock: libc::clockid_t) -> u64 {
+    // SAFETY: the structure is plain integers, for which zero is valid, and the call writes only to it.
+    let time = unsafe {
+        let mut time = std::mem::zeroed::<libc::timespec>();
+        libc::clock_gettime(clock, &mut time);
+        time
+    };
+    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+}
+
 /// What the calling thread has used since it started.
 #[derive(Clone, Copy)]
 pub(crate) struct Usage {
@@ -74,17 +89,15 @@ pub(crate) struct Usage {
 
 impl Usage {
     pub(crate) fn now() -> Usage {
-        // `getrusage` has CPU times too, but they advance only with the scheduler's tick.
-        // SAFETY: both structures are plain integers, for which zero is valid, and each call
-        // writes only to the one that it is given.
-        let (clock, usage) = unsafe {
-            let (mut clock, mut usage) = std::mem::zeroed::<(libc::timespec, libc::rusage)>();
-            libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut clock);
+        // SAFETY: the structure is plain integers, for which zero is valid, and the call writes only to it.
+        let usage = unsafe {
+            let mut usage = std::mem::zeroed::<libc::rusage>();
             libc::getrusage(libc::RUSAGE_THREAD, &mut usage);
-            (clock, usage)
+            usage
         };
         Usage {
-            cpu_ns: clock.tv_sec as u64 * 1_000_000_000 + clock.tv_nsec as u64,
+            // `getrusage` has CPU times too, but they advance only with the scheduler's tick.
+            cpu_ns: read_clock(libc::CLOCK_THREAD_CPUTIME_ID),
             faults: (usage.ru_minflt + usage.ru_majflt) as u64,
             peak_rss_bytes: usage.ru_maxrss as u64 * 1024,
         }

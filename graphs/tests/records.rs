@@ -56,7 +56,15 @@ fn by_hand() -> Record {
     let edge =
         |from| Edge { from, to: 2, kind: EdgeKind::Read, carries: "x::Y<'_, z::W>".into(), messages: 1 };
     let edges = vec![edge(0), edge(1)];
-    Record { format: FORMAT, schedule: "stealing".into(), workers: 1, wall_ns: 125_000, actors, edges }
+    Record {
+        format: FORMAT,
+        schedule: "stealing".into(),
+        workers: 1,
+        origin_ns: 0,
+        wall_ns: 125_000,
+        actors,
+        edges,
+    }
 }
 
 #[test]
@@ -79,7 +87,9 @@ fn a_failed_run_records_what_ran() {
 #[test]
 fn a_subject_is_not_computed_unless_the_run_is_recorded() {
     let mut dag = Dag::<(), ()>::new(&());
-    dag.actor("quiet", (), |cx: &Cx| Ok(cx.for_each("one", [()], |()| cx.describe(|| unreachable!()))));
+    dag.actor("quiet", (), |cx: &Cx| {
+        Ok(cx.for_each("one", [()], |()| cx.describe(|| -> String { unreachable!() })))
+    });
     let outcome = dag.run(&Settings::default());
     assert!(outcome.failures.is_empty() && outcome.record.is_none());
 }

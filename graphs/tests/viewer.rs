@@ -13,19 +13,19 @@ const seen = [];
 const box = canvas.getBoundingClientRect();
 const at = (time, row) => ({ clientX: box.left + toX(time), clientY: box.top + row.top + 3 });
 const lane = rows.find((row) => row.label === "worker 0");
-const slow = tasks.find((task) => task.subject);
+const slow = tasks.find((task) => task.input);
 const middle = (slow.start_ns + slow.end_ns) / 2;
 
 seen.push(`actors ${document.querySelectorAll("#graph .actor").length}, images ${document.images.length}`);
 const pixel = pen.getImageData(toX(middle), lane.top + 2, 1, 1).data.slice(0, 3);
 seen.push(`painted ${"#" + [...pixel].map((byte) => byte.toString(16)).join("") === colours[slow.actor]}`);
 canvas.dispatchEvent(new PointerEvent("pointermove", at(middle, lane)));
-seen.push(`tip ${tip.textContent.split("\n")[1] === slow.subject}`);
+seen.push(`tip ${tip.textContent.split("\n")[1] === slow.input}`);
 canvas.dispatchEvent(new WheelEvent("wheel", { ...at(middle, lane), deltaY: -500 }));
 seen.push(`zoomed ${view.to - view.from < whole / 2 && view.from < middle && middle < view.to}`);
 canvas.dispatchEvent(new MouseEvent("dblclick"));
 seen.push(`reset ${view.from === 0 && view.to === whole}`);
-const row = [...document.querySelectorAll("#slowest tbody tr")].find((row) => row.title === slow.subject);
+const row = [...document.querySelectorAll("#inputs tbody tr")].find((row) => row.title === slow.input);
 row.click();
 seen.push(`clicked ${view.to - view.from <= 1.31 * wall(slow)}`);
 document.title = seen.join("; ");
@@ -34,7 +34,7 @@ document.title = seen.join("; ");
 fn slow_chunk_among_many(cx: &Context<'_, ()>) -> Result<(), ()> {
     cx.for_each("files", 0..2000, |index| {
         if index == 1000 {
-            cx.describe(|| SUBJECT.into());
+            cx.describe(|| Path::new(SUBJECT));
             std::thread::sleep(std::time::Duration::from_millis(100));
         }
     });

@@ -23,6 +23,9 @@ pub struct Record {
     pub schedule: String,
     /// The workers that were started, the calling thread included.
     pub workers: usize,
+    /// The start of the run by the monotonic clock, which puts several processes on one timeline.
+    #[serde(default)]
+    pub origin_ns: u64,
     pub wall_ns: u64,
     /// In the order of wiring. Other fields refer to an actor by its position here.
     pub actors: Vec<Actor>,
@@ -73,6 +76,9 @@ pub struct FanOut {
 pub struct TaskRun {
     /// `ACTOR/SEGMENT` or `ACTOR/FAN-OUT/INDEX`: the same for the same work in every run.
     pub id: String,
+    /// See [`Subject`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
     pub worker: usize,
@@ -86,6 +92,27 @@ pub struct TaskRun {
     /// When it was inside [`exclusive`](crate::exclusive).
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exclusive: Vec<Interval>,
+}
+
+/// What a task says that it works on.
+#[derive(Clone, Debug, Default)]
+pub struct Subject {
+    /// The file that the task's time is charged to.
+    pub input: Option<String>,
+    /// Which part of that file, or which range of the output.
+    pub part: Option<String>,
+}
+
+impl From<String> for Subject {
+    fn from(part: String) -> Self {
+        Subject { input: None, part: Some(part) }
+    }
+}
+
+impl From<&std::path::Path> for Subject {
+    fn from(input: &std::path::Path) -> Self {
+        Subject { input: Some(input.display().to_string()), part: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use crate::record::Place;
 const TASKS: Network = Network {
     format: NetworkFormat::GraphMl,
     node_fields: Fields {
-        texts: &["task", "actor", "kind", "label", "subject"],
+        texts: &["task", "actor", "kind", "label", "input", "subject"],
         numbers: &["worker", "ready_ns", "start_ns", "end_ns", "cpu_ns", "faults", "exclusive_ns"],
     },
     edge_fields: Fields { texts: &[], numbers: &[] },
@@ -19,8 +19,8 @@ pub fn graphml(record: &Record) -> String {
     for (index, task) in graph.node_weights().enumerate() {
         let run = task.run;
         let kind = if matches!(task.place, Place::Segment(_)) { "segment" } else { "chunk" };
-        let subject = run.subject.as_deref().unwrap_or_default();
-        let texts = [&run.id, &record.actors[task.actor].name, kind, task.label, subject];
+        let [input, subject] = [&run.input, &run.subject].map(|text| text.as_deref().unwrap_or_default());
+        let texts = [&run.id, &record.actors[task.actor].name, kind, task.label, input, subject];
         let worker = run.worker as u64;
         let numbers =
             [worker, run.ready_ns, run.start_ns, run.end_ns, run.cpu_ns, run.faults, run.exclusive_ns()];

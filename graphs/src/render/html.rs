@@ -2,18 +2,25 @@
 
 use super::{in_script, svg};
 use crate::{Record, Stats};
-use serde_json::json;
+use serde::Serialize;
+
+#[derive(Serialize)]
+struct Data<'a> {
+    record: &'a Record,
+    stats: &'a Stats,
+    colours: Vec<&'static str>,
+}
 
 /// The graph of actors, a zoomable timeline, parallelism over time, the critical path and the
-/// slowest subjects.
+/// slowest inputs.
 pub fn html(record: &Record) -> String {
     let stats = Stats::of(record);
-    let data = json!({"record": record, "stats": stats, "colours": svg::colours(&stats)});
+    let data = Data { record, stats: &stats, colours: svg::colours(&stats) };
     format!(
         include_str!("viewer/page.html"),
         style = include_str!("viewer/style.css"),
         graph = svg::draw(record, &stats),
-        data = in_script(&data.to_string()),
+        data = in_script(&serde_json::to_string(&data).expect("a record is plain data")),
         script = concat!(
             include_str!("viewer/model.js"),
             include_str!("viewer/timeline.js"),

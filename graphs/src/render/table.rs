@@ -39,7 +39,15 @@ pub fn table(record: &Record) -> String {
         Cost { tasks, wall_ns, work_ns, cpu_ns, faults, longest_task_ns: most(|p| p.cost.longest_task_ns) };
     let peak = mebibytes(most(|phase| phase.peak_rss_bytes));
     rows.push(row("total".into(), String::new(), &total, millis(stats.serial_ns), peak));
-    aligned(&rows) + "\n" + &summary(record, &stats)
+    aligned(&rows) + "\n" + &summary(record, &stats) + &slowest_inputs(&stats)
+}
+
+fn slowest_inputs(stats: &Stats) -> String {
+    let mut rows = vec![["slowest inputs", "ms", "tasks", "faults"].map(String::from)];
+    rows.extend(stats.slowest_inputs.iter().map(|input| {
+        [input.name.clone(), millis(input.work_ns), input.tasks.to_string(), input.faults.to_string()]
+    }));
+    if rows.len() > 1 { format!("\n{}", aligned(&rows)) } else { String::new() }
 }
 
 fn summary(record: &Record, stats: &Stats) -> String {
@@ -69,7 +77,9 @@ pub fn critical_path_table(record: &Record) -> String {
     let mut rows = vec![["critical path", "ms", "share"].map(String::from)];
     for task in long {
         let what = if matches!(task.place, Place::Segment(_)) { "serial" } else { task.label };
-        let subject = task.run.subject.as_ref().map(|subject| format!(": {subject}")).unwrap_or_default();
+        let file = task.run.input.as_deref().and_then(|path| path.rsplit('/').next());
+        let subject: String =
+            file.into_iter().chain(task.run.subject.as_deref()).map(|text| format!(", {text}")).collect();
         rows.push(row(format!("{} ({what}{subject})", task.run.id), task.run.wall_ns()));
     }
     if !short.is_empty() {

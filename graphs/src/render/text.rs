@@ -49,7 +49,7 @@ pub(super) fn cargo(edge: &Edge) -> String {
 
 /// A Rust type without its module paths and lifetimes.
 pub(super) fn short_type(name: &str) -> String {
-    let name = name.replace("<'_>", "").replace("'_, ", "");
+    let name = name.replace("'_, ", "").replace("<'_>", "");
     let mut short = String::new();
     for part in name.split("::") {
         short.truncate(short.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len());

@@ -26,8 +26,7 @@ pub fn trace(record: &Record) -> String {
             Place::Segment(_) => ("serial", "segment"),
             Place::Chunk { .. } => (task.label, "chunk"),
         };
-        let details =
-            json!({"id": run.id, "subject": run.subject, "cpu_ns": run.cpu_ns, "faults": run.faults});
+        let details = json!({"id": run.id, "input": run.input, "subject": run.subject, "cpu_ns": run.cpu_ns, "faults": run.faults});
         events.push(slice(name, category, run.worker, run.start_ns, run.end_ns, details));
         for span in &run.exclusive {
             events.push(slice("exclusive", "exclusive", run.worker, span.start_ns, span.end_ns, json!({})));

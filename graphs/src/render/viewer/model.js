@@ -16,6 +16,9 @@ for (const task of tasks) tasksByWorker[task.worker].push(task);
 
 const wall = (task) => task.end_ns - task.start_ns;
 
+const fileName = (path) => path?.slice(path.lastIndexOf("/") + 1);
+const shortSubject = (task) => [fileName(task.input), task.subject].filter(Boolean).join(" ");
+
 function duration(ns) {
   const [value, unit] = ns < 999500 ? [ns / 1e3, "µs"] : ns < 9995e5 ? [ns / 1e6, "ms"] : [ns / 1e9, "s"];
   return `${value.toFixed((value < 99.95) + (value < 9.995))} ${unit}`;
@@ -40,6 +43,7 @@ function describeTask(task) {
   const exclusive = (task.exclusive ?? []).reduce((sum, span) => sum + wall(span), 0);
   return [
     `${record.actors[task.actor].name}: ${task.label ?? "serial part"}`,
+    task.input,
     task.subject,
     `${duration(wall(task))}, CPU ${duration(task.cpu_ns)}, ${counted(task.faults, "page fault")}`,
     exclusive && `${duration(exclusive)} on the exclusive resource`,

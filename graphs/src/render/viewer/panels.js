@@ -7,12 +7,12 @@ function element(tag, ...children) {
 }
 
 function fillTable(id, head, entries) {
-  const body = entries.map(({ actor, cells: [name, ...rest], zoomTo }) => {
+  const body = entries.map(({ actor, title, cells: [name, ...rest], zoomTo }) => {
     const swatch = element("span");
     swatch.className = "swatch";
     swatch.style.background = colours[actor];
     const row = element("tr", element("td", swatch, name), ...rest.map((cell) => element("td", cell)));
-    row.title = name;
+    row.title = title ?? name;
     row.addEventListener("click", zoomTo);
     return row;
   });
@@ -57,23 +57,17 @@ fillTable("critical", ["actor", "on the path", "share"], stats.phases
     zoomTo: () => showPhase(phase),
   })));
 
-// The tasks that share a subject are added up, across actors. A task without one stands alone.
-const subjects = new Map();
-for (const task of tasks) {
-  const name = task.subject ?? `${task.id} (${task.label ?? "serial"})`;
-  const sum = subjects.get(name) ?? { name, ns: 0, faults: 0, tasks: 0, longest: task };
-  Object.assign(sum, { ns: sum.ns + wall(task), faults: sum.faults + task.faults, tasks: sum.tasks + 1 });
-  if (wall(task) > wall(sum.longest)) sum.longest = task;
-  subjects.set(name, sum);
-}
-fillTable("slowest", ["subject", "tasks", "faults", "time"], [...subjects.values()]
-  .sort((a, b) => b.ns - a.ns)
-  .slice(0, TABLE_ROWS)
-  .map(({ name, ns, faults, tasks, longest }) => ({
-    actor: longest.actor,
-    cells: [name, tasks, faults.toLocaleString("en"), duration(ns)],
-    zoomTo: () => showAround(longest.start_ns, longest.end_ns),
-  })));
+const longestFirst = [...tasks].sort((a, b) => wall(b) - wall(a));
+const taskEntry = (task, title, cells) =>
+  ({ actor: task.actor, title, cells, zoomTo: () => showAround(task.start_ns, task.end_ns) });
+fillTable("inputs", ["input", "tasks", "faults", "time"], stats.slowest_inputs.map(({ name, tasks, faults, work_ns }) => {
+  const cells = [fileName(name), tasks, faults.toLocaleString("en"), duration(work_ns)];
+  return taskEntry(longestFirst.find((task) => task.input === name), name, cells);
+}));
+fillTable("longest", ["task", "time"], longestFirst.slice(0, TABLE_ROWS).map((task) => {
+  const name = [task.label ?? `${record.actors[task.actor].name}, serial part`, shortSubject(task)];
+  return taskEntry(task, describeTask(task), [name.filter(Boolean).join(": "), duration(wall(task))]);
+}));
 
 for (const box of document.querySelectorAll("#graph .actor")) {
   box.addEventListener("click", () => showPhase(stats.phases[box.dataset.actor]));

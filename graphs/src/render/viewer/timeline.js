@@ -78,7 +78,7 @@ function laneRow(label, lane, rowHeight) {
       if (width > 50 && barHeight > 11) {
         pen.fillStyle = "#fff";
         pen.textAlign = "left";
-        pen.fillText(fitted(task.subject ?? task.label ?? "serial", width - 8), left + 4, top + barHeight / 2);
+        pen.fillText(fitted(shortSubject(task) || (task.label ?? "serial"), width - 8), left + 4, top + barHeight / 2);
       }
     }
   };
