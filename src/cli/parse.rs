@@ -207,6 +207,20 @@ impl State {
         Ok(())
     }
 
+    /// The last choice counts, but `-r` does not mix with position-independent output.
+    pub fn choose_kind(&mut self, kind: OutputKind) -> Result<(), Objection> {
+        match (self.link.kind, kind) {
+            (OutputKind::Relocatable, OutputKind::Executable) => {}
+            (OutputKind::Relocatable, other) | (other, OutputKind::Relocatable)
+                if other.is_position_independent() =>
+            {
+                return Err(Objection::Misplaced("would combine -r with -shared or -pie"));
+            }
+            _ => self.link.kind = kind,
+        }
+        Ok(())
+    }
+
     pub fn start_lib(&mut self) -> Result<(), Objection> {
         let was_open = std::mem::replace(&mut self.flags.lazy, true);
         if was_open { Err(Objection::Misplaced("cannot be nested")) } else { Ok(()) }

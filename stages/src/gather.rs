@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use crate::batches::Span;
 use crate::classify::{Destination, Flags, Role, Sections, Standard, View};
-use crate::context::Cx;
+use crate::context::{Cx, Link};
 use crate::diagnostic::{Result, all};
 use crate::elf::{self, Malformed, SectionHeader, align_up};
 use crate::ids::SectionId;
 use crate::mark::Live;
+use crate::options::Options;
 use crate::resolve::Resolved;
 use crate::storage::{Arena, prefetch_element};
 
@@ -88,20 +89,41 @@ impl Member {
 
 impl Attributes {
     /// Flags that describe the contents only if every input has them.
-    const UNANIMOUS: u32 = elf::SHF_MERGE | elf::SHF_STRINGS | elf::SHF_X86_64_LARGE;
-    const INHERITED: u32 =
-        elf::SHF_ALLOC | elf::SHF_WRITE | elf::SHF_EXECINSTR | elf::SHF_TLS | elf::SHF_LINK_ORDER;
+    const UNANIMOUS: u32 = Self::MERGEABLE | elf::SHF_X86_64_LARGE | elf::SHF_EXCLUDE;
+    const MERGEABLE: u32 = elf::SHF_MERGE | elf::SHF_STRINGS;
+    const INHERITED: u32 = elf::SHF_ALLOC
+        | elf::SHF_WRITE
+        | elf::SHF_EXECINSTR
+        | elf::SHF_TLS
+        | elf::SHF_LINK_ORDER
+        | elf::SHF_GNU_RETAIN
+        | elf::SHF_GROUP;
+    /// Flags that only a linker acts on.
+    const FOR_LINKER: u32 = Self::MERGEABLE | elf::SHF_EXCLUDE | elf::SHF_GNU_RETAIN | elf::SHF_GROUP;
+
+    /// The flags that input sections pass on to the output.
+    fn passed_flags(options: &Options) -> u32 {
+        let dropped = match (options.is_partial(), options.keeps_groups()) {
+            (false, _) => Self::FOR_LINKER,
+            (true, false) => elf::SHF_GROUP,
+            (true, true) => 0,
+        };
+        (Self::INHERITED | Self::UNANIMOUS) & !dropped
+    }
 
     #[inline]
-    fn of(header: &SectionHeader) -> Self {
-        let flags = header.sh_flags as u32 & (Self::INHERITED | elf::SHF_X86_64_LARGE);
-        Self { kind: header.sh_type, flags, entry_size: header.sh_entsize }
+    fn of(header: &SectionHeader, passed_flags: u32) -> Self {
+        Self {
+            kind: header.sh_type,
+            flags: header.sh_flags as u32 & passed_flags,
+            entry_size: header.sh_entsize,
+        }
     }
 
     #[inline]
     pub fn join(self, other: Self) -> Self {
         let same_entries = self.entry_size == other.entry_size;
-        let unanimous = if same_entries { Self::UNANIMOUS } else { elf::SHF_X86_64_LARGE };
+        let unanimous = if same_entries { Self::UNANIMOUS } else { Self::UNANIMOUS & !Self::MERGEABLE };
         Self {
             kind: if self.kind == other.kind { self.kind } else { elf::SHT_PROGBITS },
             flags: ((self.flags | other.flags) & Self::INHERITED) | (self.flags & other.flags & unanimous),
@@ -116,7 +138,7 @@ pub fn gather<'a>(
     sections: Arc<Sections<'a>>,
     live: Arc<Live<'a>>,
 ) -> Result<Gathered<'a>> {
-    let new_builder = || Builder::new(cx.arena());
+    let new_builder = || Builder::new(cx.shared());
     let chunks = cx.for_each_with("gather", sections.batches.iter(), new_builder, |builder, spans| {
         cx.describe(|| resolved.describe(spans[0].list));
         let added = spans.iter().try_for_each(|span| builder.add_span(&resolved, &sections, &live, span));
@@ -127,16 +149,17 @@ pub fn gather<'a>(
     for (destination, run) in all(chunks)?.into_iter().flatten() {
         runs[destination.index()].push(run);
     }
+    let builder = &mut new_builder();
     for (destination, runs) in (0..).map(Destination).zip(&mut runs) {
         let view = |member: &Member| sections.view(&resolved, member.section);
         let is_link_ordered = runs.iter().any(|run| run.attributes.flags & elf::SHF_LINK_ORDER != 0);
         match destination.standard() {
             _ if runs.iter().any(|run| run.has_priorities) => {
-                sort(cx.arena(), runs, |member| priority(view(member)), view)?
+                sort(builder, runs, |member| priority(view(member)), view)?
             }
-            Some(Standard::TextSorted) => sort(cx.arena(), runs, |member| view(member).name(), view)?,
+            Some(Standard::TextSorted) => sort(builder, runs, |member| view(member).name(), view)?,
             None if is_link_ordered => {
-                sort(cx.arena(), runs, |member| link_order(&sections, view(member)), view)?
+                sort(builder, runs, |member| link_order(&sections, view(member)), view)?
             }
             _ => {}
         }
@@ -151,14 +174,14 @@ impl Gathered<'_> {
 }
 
 fn sort<'r, 'a: 'r, K: Ord>(
-    arena: &'a Arena,
+    builder: &mut Builder<'a>,
     runs: &mut Vec<Run<'a>>,
     key: impl Fn(&Member) -> K,
     view: impl Fn(&Member) -> View<'r, 'a>,
 ) -> Result<()> {
     let mut members: Vec<Member> = runs.iter().flat_map(|run| run.members).copied().collect();
     members.sort_by_cached_key(key);
-    let mut builder = Builder::new(arena);
+
     members.iter().try_for_each(|member| builder.add(view(member)))?;
     *runs = builder.finish().into_iter().map(|(_, run)| run).collect();
     Ok(())
@@ -188,6 +211,7 @@ fn link_order(sections: &Sections, view: View) -> Option<(u64, SectionId)> {
 /// Collects sections into runs, with one run open for each destination.
 struct Builder<'a> {
     arena: &'a Arena,
+    passed_flags: u32,
     open: Vec<OpenRun>,
     touched: Vec<Destination>,
     closed: Vec<(Destination, Run<'a>)>,
@@ -202,8 +226,14 @@ struct OpenRun {
 }
 
 impl<'a> Builder<'a> {
-    fn new(arena: &'a Arena) -> Self {
-        Self { arena, open: Vec::new(), touched: Vec::new(), closed: Vec::new() }
+    fn new(link: &Link<'a>) -> Self {
+        Self {
+            arena: link.arena(),
+            passed_flags: Attributes::passed_flags(link.options),
+            open: Vec::new(),
+            touched: Vec::new(),
+            closed: Vec::new(),
+        }
     }
 
     fn add_span(
@@ -251,7 +281,7 @@ impl<'a> Builder<'a> {
                 && priority(view).0 != UNNUMBERED;
         run.members.push(member);
         run.extent.push(&member);
-        let attributes = Attributes::of(&header);
+        let attributes = Attributes::of(&header, self.passed_flags);
         run.attributes = Some(run.attributes.map_or(attributes, |earlier| earlier.join(attributes)));
         Ok(())
     }

@@ -72,6 +72,8 @@ pub struct Linked {
 
 /// Links. The inputs and the working memory stay in `store` until the caller drops it.
 pub fn link(options: &Options, store: &Store, settings: &Settings) -> Linked {
+    let partial = options.is_partial().then(|| options.for_partial_link());
+    let options = partial.as_ref().unwrap_or(options);
     let (linked, _) = run_pass(options, store, settings, Pass::Only);
     let met_ir = linked.diagnostics.iter().any(|found| found.problem == Problem::NeedsPlugin);
     if met_ir { lto::link(options, store, settings, linked) } else { linked }

@@ -23,6 +23,9 @@ pub struct Options {
     pub report: ReportOptions,
     pub lto: LtoOptions,
     pub fold: FoldOptions,
+    pub partial: PartialOptions,
+    /// `--emit-relocs`.
+    pub emit_relocations: bool,
     pub gc_sections: bool,
     /// `--no-relax`: leave loads from the GOT as they are.
     pub no_relax: bool,
@@ -37,6 +40,40 @@ pub struct Options {
 impl Options {
     pub fn output_path(&self) -> &Path {
         self.output.as_deref().unwrap_or(Path::new("a.out"))
+    }
+
+    pub(crate) fn is_partial(&self) -> bool {
+        self.kind == OutputKind::Relocatable
+    }
+
+    /// Whether the output has the inputs' relocations.
+    pub(crate) fn keeps_relocations(&self) -> bool {
+        self.is_partial() || self.emit_relocations
+    }
+
+    pub(crate) fn keeps_groups(&self) -> bool {
+        self.is_partial() && !self.partial.dissolve_groups
+    }
+
+    /// Whether common symbols are left without storage.
+    pub(crate) fn keeps_commons(&self) -> bool {
+        self.is_partial() && !self.partial.define_commons
+    }
+
+    /// For `-r`: the same options, without what only the final link can do. Compiler drivers pass it regardless.
+    pub(crate) fn for_partial_link(&self) -> Self {
+        let mut options = Self { eh_frame_hdr: false, fold: FoldOptions::default(), ..self.clone() };
+        for input in &mut options.inputs {
+            if let Input::File(_, flags) | Input::Library(_, flags) | Input::Script(_, flags) = input {
+                flags.static_only = true;
+            }
+        }
+        // The relocations cannot do without the symbol table.
+        if options.strip == Strip::All {
+            (options.strip, options.discard) = (Strip::Debug, Discard::All);
+        }
+        options.report.no_warn_executable_stack = true;
+        options
     }
 
     /// What the output calls itself in its version definitions.
@@ -82,12 +119,14 @@ pub enum OutputKind {
     /// A position-independent executable.
     Pie,
     Shared,
+    /// An object, to be linked again.
+    Relocatable,
 }
 
 impl OutputKind {
     /// Whether the loader chooses the address, so that pointers need dynamic relocations.
     pub fn is_position_independent(self) -> bool {
-        self != Self::Executable
+        matches!(self, Self::Pie | Self::Shared)
     }
 }
 
@@ -262,6 +301,15 @@ pub enum Folding {
     Safe,
     /// Also functions whose addresses it compares.
     All,
+}
+
+/// These matter only for relocatable output.
+#[derive(Clone, Debug, Default)]
+pub struct PartialOptions {
+    /// `-d`: common symbols get their storage.
+    pub define_commons: bool,
+    /// `--force-group-allocation`: the members of groups become ordinary sections.
+    pub dissolve_groups: bool,
 }
 
 /// These matter only if an input holds a compiler's IR.

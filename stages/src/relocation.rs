@@ -4,7 +4,7 @@
 //! them. They agree because this is the only place that decides.
 
 use crate::bind::Traits;
-use crate::classify::View;
+use crate::classify::{Standard, View};
 use crate::context::Link;
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::elf::{Rela, RelocationInfo};
@@ -206,6 +206,19 @@ impl Action {
     pub fn swallows_next(self, formula: Formula) -> bool {
         matches!((self, formula), (Self::RewriteTls(_), Formula::TlsGeneral | Formula::TlsLocal))
     }
+}
+
+/// Old compilers keep a function's exception table outside its group. Nothing reads it once that is discarded.
+pub fn may_refer_to_discarded(section: View) -> bool {
+    let name = section.object.file.elf.section_name_onwards(&section.header());
+    matches!(Standard::for_input(name), Some(Standard::ExceptionTables | Standard::Frames))
+}
+
+/// What debug information gets for the address of dead code. In two kinds of list a pair of zeros is the end.
+#[inline]
+pub fn tombstone(section: View) -> u64 {
+    let name = section.object.file.elf.section_name_onwards(&section.header());
+    u64::from(name.starts_with(b".debug_ranges\0") || name.starts_with(b".debug_loc\0"))
 }
 
 /// What is wrong with a relocation.

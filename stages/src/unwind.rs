@@ -40,6 +40,8 @@ pub struct FrameTable<'a> {
     relocations: Table<'a, Rela>,
     pub cies: &'a [Record],
     pub fdes: &'a [Fde],
+    /// Whether it has the record of no length that ends a table, as crtend's does.
+    pub is_terminated: bool,
     /// Sorted by function: the FDEs that refer to anything else, themselves or through their CIE.
     handlers: &'a [(SectionId, u32)],
 }
@@ -67,6 +69,7 @@ struct Scratch {
     cies: Vec<Record>,
     fdes: Vec<Fde>,
     handlers: Vec<(SectionId, u32)>,
+    is_terminated: bool,
 }
 
 pub fn split_unwind_tables<'a>(
@@ -112,6 +115,7 @@ fn split<'a, T: Target>(
         relocations,
         cies: arena.copy(&scratch.cies),
         fdes: arena.copy(&scratch.fdes),
+        is_terminated: scratch.is_terminated,
         handlers: arena.copy(&scratch.handlers),
     })
 }
@@ -122,6 +126,7 @@ impl Scratch {
         self.cies.clear();
         self.fdes.clear();
         self.handlers.clear();
+        self.is_terminated = false;
         if u32::try_from(data.len().max(relocations.len())).is_err() {
             return Err(Malformed(".eh_frame is larger than 4 GiB"));
         }
@@ -135,6 +140,7 @@ impl Scratch {
                 relocations[first..].iter().take_while(|entry| entry.get().r_offset < offset).count();
             // A record of no length ends the table. The output gets one of its own.
             if length == 0 {
+                self.is_terminated = true;
                 continue;
             }
             let size = bytes.len() as u32;

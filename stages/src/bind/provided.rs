@@ -37,6 +37,11 @@ pub fn find<'a>(
     nodes: Nodes,
 ) -> Result<Map<NameId, Provision>> {
     let mut finder = Finder { resolved, bids, found: Map::default() };
+    // Only the final link knows where the parts of the image start and end.
+    if link.options.is_partial() {
+        finder.assign(link, sections)?;
+        return Ok(finder.found);
+    }
     for (name, value, remark) in standard_symbols(link, resolved) {
         let kind = if value == Provided::TlsModuleBase { Traits::THREAD_LOCAL } else { Traits::empty() };
         finder.offer(name.as_bytes(), value, Binding { node: Nodes::NONE, traits: kind }, remark);

@@ -39,7 +39,8 @@ pub struct Scopes<'a> {
 impl<'a> Scopes<'a> {
     pub fn new(link: &Link<'a>, resolved: &Resolved<'a>, bids: &Bids) -> Result<Self> {
         let (options, directives) = (link.options, &resolved.directives);
-        let script = (!directives.versions.is_empty()).then(|| VersionMatcher::new(&directives.versions));
+        let script = (!directives.versions.is_empty() && !link.options.is_partial())
+            .then(|| VersionMatcher::new(&directives.versions));
         let listed = [directives.dynamic_list.as_deref().unwrap_or_default(), &directives.exports].concat();
         let mut scopes = Self {
             options,
@@ -221,5 +222,19 @@ impl<'a> Scopes<'a> {
             }
         }
         errors.into_result()
+    }
+}
+
+impl Symbols<'_> {
+    /// The strictest that any symbol of the name asks for, counting internal as hidden.
+    pub fn visibility(&self, name: NameId) -> u8 {
+        let remarks = self.bids.remarks(name);
+        if remarks.contains(Remark::HIDDEN) || self.binding(name).traits.contains(Traits::LOCALIZED) {
+            elf::STV_HIDDEN
+        } else if remarks.contains(Remark::PROTECTED) {
+            elf::STV_PROTECTED
+        } else {
+            elf::STV_DEFAULT
+        }
     }
 }

@@ -97,6 +97,8 @@ standard_sections! {
     LargeReadOnly ".lrodata" SHT_PROGBITS 0,
     LargeData ".ldata" SHT_PROGBITS 0,
     Comment ".comment" SHT_PROGBITS 0,
+    StackNote ".note.GNU-stack" SHT_PROGBITS 0,
+    KeptRelocations "relocations" SHT_PROGBITS 0,
     Symbols ".symtab" SHT_SYMTAB 0,
     WideIndexes ".symtab_shndx" SHT_SYMTAB_SHNDX 0,
     Strings ".strtab" SHT_STRTAB 0,
@@ -119,9 +121,10 @@ impl Standard {
         if (Self::TextUnlikely..Self::Text).contains(&self) { Self::Text } else { self }
     }
 
-    /// Whether the C runtime walks these sections without any relocation referring to them.
+    /// Whether the kernel or the C runtime reads these sections without any relocation referring to them.
     pub fn is_root(self) -> bool {
-        matches!(self, Self::Init | Self::Fini) || (Self::PreinitArray..=Self::Destructors).contains(&self)
+        matches!(self, Self::Interpreter | Self::Init | Self::Fini)
+            || (Self::PreinitArray..=Self::Destructors).contains(&self)
     }
 
     /// The place for an input section, given its name and whatever follows that in the string table.

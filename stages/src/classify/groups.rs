@@ -59,6 +59,9 @@ pub fn survey<'a>(cx: &Cx<'_, 'a>, resolved: &Resolved<'a>, batches: &Batches) -
             for group in groups {
                 let object = resolved.object(group.object);
                 let winner = group.claim.map_or(group.section, |claim| SectionId(!claim.load(Relaxed)));
+                if winner != group.section && cx.options.is_partial() {
+                    relocations[group.section.index()].store(DISCARDED, Relaxed);
+                }
                 let settled = match winner == group.section {
                     true if cx.options.gc_sections => survey.tie_together(object, group),
                     true => Ok(()),
@@ -138,7 +141,7 @@ impl<'a> Claims<'_, 'a> {
     }
 }
 
-fn read_group<'a>(object: &Object<'a>, header: &SectionHeader) -> Parsed<(u32, Table<'a, u32>)> {
+pub(super) fn read_group<'a>(object: &Object<'a>, header: &SectionHeader) -> Parsed<(u32, Table<'a, u32>)> {
     let (flags, members) =
         object.file.elf.table(header)?.split_first().ok_or(Malformed("a group is empty"))?;
     Ok((flags.get(), members))

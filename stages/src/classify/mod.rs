@@ -3,6 +3,7 @@
 mod compressed;
 mod destination;
 mod groups;
+mod partial;
 mod rules;
 
 use std::sync::Arc;
@@ -85,6 +86,8 @@ bitflags::bitflags! {
         const ROOT = 1 << 8;
         /// Its real contents are in [`Sections::expanded`].
         const COMPRESSED = 1 << 7;
+/// A member of a group that the output keeps, and so an output section by itself.
+const GROUPED = 1 << 15;
     }
 }
 
@@ -94,10 +97,11 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
     let survey = groups::survey(cx, &resolved, &batches)?;
 
     let table: &mut [Section] = cx.arena().zeroed(resolved.section_count);
-    let custom_names = Interner::new(cx.arena(), 64);
+    let custom_names =
+        Interner::new(cx.arena(), if cx.options.is_partial() { resolved.section_count / 2 } else { 64 });
     let found = cx.for_each("classify", batches.with(table), |(spans, mut table)| {
         cx.describe(|| resolved.describe(spans[0].list));
-        let mut classifier = Classifier::new(cx.options, &custom_names, survey.relocations);
+        let mut classifier = Classifier::new(cx.shared(), &custom_names, survey.relocations);
         for span in spans {
             classifier.classify(
                 &resolved.objects[span.list],
@@ -133,6 +137,9 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
 
     let mut companions = survey.rings;
     companions.append(&mut findings.dependents);
+    if !findings.groups.is_empty() {
+        companions.extend(partial::settle_groups(cx, &resolved, table, &findings.groups)?);
+    }
     companions.sort();
     for (section, companion) in &companions {
         table[section.index()].flags |= Flags::HAS_COMPANIONS;
@@ -198,6 +205,15 @@ impl<'a> Sections<'a> {
         View { id, section, object: resolved.object(section.object), expanded: self.expanded }
     }
 
+    /// The members of a group that the output keeps, live or not, apart from their relocation sections.
+    pub fn group_members(
+        &self,
+        resolved: &Resolved,
+        group: SectionId,
+    ) -> Result<impl Iterator<Item = SectionId>> {
+        partial::group_members(resolved.object(self.get(group).object), self.table, group)
+    }
+
     /// One more than the highest destination.
     pub fn destination_bound(&self) -> usize {
         Standard::COUNT + self.custom_names.id_bound()
@@ -206,7 +222,7 @@ impl<'a> Sections<'a> {
     pub fn output_name(&self, destination: Destination) -> &'a [u8] {
         match destination.standard() {
             Some(standard) => standard.header().0.as_bytes(),
-            None => self.custom_names.key(destination.0 - Standard::COUNT as u32),
+            None => partial::name_in(self.custom_names.key(destination.0 - Standard::COUNT as u32)),
         }
     }
 

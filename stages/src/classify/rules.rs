@@ -5,7 +5,9 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::groups::DISCARDED;
+use super::partial::{self, Identity};
 use super::{Destination, Flags, Role, Section, Standard};
+use crate::context::Link;
 use crate::diagnostic::{Problem, Result};
 use crate::elf::properties::read_properties;
 use crate::elf::*;
@@ -37,6 +39,8 @@ pub struct Findings {
     /// Loaded sections of other than standard names.
     pub(super) custom: Vec<SectionId>,
     pub(super) link_once: Vec<SectionId>,
+    /// The groups that a partial link keeps.
+    pub(super) groups: Vec<SectionId>,
     /// `SHF_LINK_ORDER` sections, each after the section that it describes.
     pub(super) dependents: Vec<(SectionId, SectionId)>,
 }
@@ -77,6 +81,7 @@ impl Findings {
             compressed,
             custom,
             link_once,
+            groups,
             dependents
         )
     }
@@ -88,13 +93,16 @@ pub(super) struct Classifier<'r, 'a> {
     relocations: &'r [AtomicU32],
     /// Whether a later phase may leave loaded sections out.
     may_drop: bool,
+    /// Present with `-r`.
+    partial: Option<partial::Rules<'a>>,
     pub findings: Findings,
 }
 
 impl<'r, 'a> Classifier<'r, 'a> {
-    pub fn new(options: &'r Options, custom_names: &'r Interner<'a>, relocations: &'r [AtomicU32]) -> Self {
+    pub fn new(link: &'r Link<'a>, custom_names: &'r Interner<'a>, relocations: &'r [AtomicU32]) -> Self {
+        let (options, partial) = (link.options, link.options.is_partial().then(|| partial::Rules::new(link)));
         let may_drop = options.gc_sections || options.fold.mode.is_some();
-        Self { options, custom_names, relocations, may_drop, findings: Findings::default() }
+        Self { options, custom_names, relocations, may_drop, partial, findings: Findings::default() }
     }
 
     /// Fills in the records of the object's sections from index `first`.
@@ -109,7 +117,9 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 DISCARDED => section.role = Role::Discarded,
                 relocations => {
                     let header = object.file.elf.headers[index as usize].get();
-                    if has_contents(self.options, object, index, &header)? {
+                    if has_contents(self.options, object, index, &header)?
+                        || self.partial.as_ref().is_some_and(|rules| rules.passes_on(object, &header))
+                    {
                         section.relocations = relocations;
                         self.classify_one(object, index, &header, section)?;
                     }
@@ -136,13 +146,13 @@ impl<'r, 'a> Classifier<'r, 'a> {
         }
 
         section.destination = match Standard::for_input(name) {
-            Some(standard) => {
+            Some(standard) if self.partial.is_none() => {
                 let standard = redirect_constructors(object, standard, section);
                 flags |= standard.header().2;
-                is_root |= standard.is_root() || standard == Standard::Interpreter;
+                is_root |= standard.is_root();
                 standard.into()
             }
-            None => {
+            standard => {
                 let name = object.file.elf.section_name(header).map_err(malformed)?;
                 if self.consume(object, header, name).map_err(malformed)? {
                     return Ok(());
@@ -155,8 +165,20 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 is_root |= matches!(header.sh_type, SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY)
                     || (header.sh_type == SHT_NOTE && flags & (SHF_GROUP | SHF_LINK_ORDER) == 0)
                     || name == b".jcr";
-                self.findings.custom.extend((flags & SHF_ALLOC != 0).then_some(id));
-                self.custom_destination(name, id)
+                match &mut self.partial {
+                    None => {
+                        self.findings.custom.extend((flags & SHF_ALLOC != 0).then_some(id));
+                        self.custom_destination(name, id)
+                    }
+                    Some(rules) => {
+                        is_root |= standard.is_some_and(Standard::is_root);
+                        self.findings.groups.extend((header.sh_type == SHT_GROUP).then_some(id));
+                        match rules.identity(object, index, header, section).map_err(malformed)? {
+                            Identity::Standard(standard) => standard.into(),
+                            Identity::Key(key) => self.custom_destination(key, id),
+                        }
+                    }
+                }
             }
         };
 
@@ -201,6 +223,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
             section.flags.remove(Flags::COLLECTABLE | Flags::WRITABLE);
             Role::Unwind
         } else if flags & (SHF_MERGE | SHF_WRITE) == SHF_MERGE
+            && self.partial.is_none()
             && let Some(mergeable) = mergeable(id, header, section)
         {
             let Findings { loaded_mergeable, unloaded_mergeable, .. } = &mut self.findings;
@@ -227,6 +250,9 @@ impl<'r, 'a> Classifier<'r, 'a> {
     fn consume(&mut self, object: &Object<'a>, header: &SectionHeader, name: &[u8]) -> Parsed<bool> {
         let is_loaded = header.sh_flags & u64::from(SHF_ALLOC) != 0;
         match name {
+            _ if self.partial.as_ref().is_some_and(|rules| rules.is_for_final_link(name)) => {
+                return Ok(false);
+            }
             b".note.GNU-stack" if header.sh_flags & u64::from(SHF_EXECINSTR) != 0 => {
                 self.findings.wanting_executable_stack.push(object.id);
             }

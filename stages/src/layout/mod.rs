@@ -3,11 +3,14 @@
 mod order;
 mod placement;
 mod segments;
+mod tables;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use placement::{Placed, Placement, Placements};
 pub use segments::Segment;
+use tables::Tables;
 
 use crate::bind::{Provided, Symbols};
 use crate::classify::{Destination, Sections, Standard};
@@ -56,8 +59,7 @@ pub struct Layout<'a> {
     pub segments: Vec<Segment>,
     pub base_address: u64,
     pub section_headers_offset: u64,
-    /// The number of section headers, the null one included.
-    pub header_count: usize,
+    pub tables: Tables<'a>,
 }
 
 /// An output section.
@@ -76,6 +78,9 @@ pub struct Output<'a> {
     pub has_header: bool,
     /// The index of its header, or else of a neighbour's.
     pub header_index: u32,
+    pub name_offset: u32,
+    /// Its part of the kept relocations. If there are any, their header follows its own.
+    pub relocations: Range<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -127,12 +132,11 @@ pub fn lay_out<'a>(
     let Builder { mut outputs, anchors, .. } = builder;
 
     outputs.sort_by_cached_key(|output| order::key(output, &contents.sections, cx.options));
+    let frames = outputs.iter().position(|output| output.destination == Standard::Frames.into());
+    let tables = tables::close(cx, &contents, &mut outputs, frames)?;
     let mut by_destination = vec![None; contents.sections.destination_bound()];
-    let mut header_count = 1;
-    for (index, output) in (0..).zip(&mut outputs) {
+    for (index, output) in (0..).zip(&outputs) {
         by_destination[output.destination.index()] = Some(index);
-        header_count += usize::from(output.has_header);
-        output.header_index = (header_count as u32 - 1).max(1);
     }
     if outputs.len() > Placement::MAX_OUTPUTS {
         return Err(Problem::Limit(format!("more than {} output sections", Placement::MAX_OUTPUTS)).into());
@@ -179,7 +183,7 @@ pub fn lay_out<'a>(
         segments,
         base_address,
         section_headers_offset,
-        header_count,
+        tables,
     })
 }
 
@@ -198,7 +202,8 @@ impl<'a> Layout<'a> {
 
     pub fn file_size(&self) -> u64 {
         self.section_headers_offset
-            + self.header_count as u64 * self.contents.resolved.target.format.size::<elf::SectionHeader>()
+            + self.tables.header_count as u64
+                * self.contents.resolved.target.format.size::<elf::SectionHeader>()
     }
 }
 
@@ -236,8 +241,13 @@ impl<'r, 'a> Builder<'r, 'a> {
         contents.slots.variables.contribute(&mut contributions);
         contents.dynamic.contribute(options, &contents.slots, &mut contributions);
         contents.frames.contribute(options, &mut contributions);
-        contents.symbol_table.contribute(&mut contributions);
+
         contributions.iter().try_for_each(|contribution| self.add(contribution))?;
+
+        // The rest prepares the sections for loading.
+        if options.is_partial() {
+            return Ok(());
+        }
 
         // The loader can clear the rest of a page only if it may write to it.
         for output in self.outputs.iter_mut().filter(|output| {
@@ -259,18 +269,6 @@ impl<'r, 'a> Builder<'r, 'a> {
         if self.outputs.iter().any(|output| order::is_relro(output, options) && output.has_header) {
             self.output(Standard::RelroPadding.into(), None).has_header = true;
         }
-        if self.outputs.len() + 2 >= elf::SHN_LORESERVE as usize {
-            self.add(&contents.symbol_table.wide_indexes())?;
-        }
-        let named = self.outputs.iter().filter(|output| output.has_header).map(|output| output.name.len());
-        let names_size =
-            named.chain([0, Standard::SectionNames.header().0.len()]).map(|length| length as u64 + 1).sum();
-        self.add(&Contribution::new(
-            Standard::SectionNames,
-            1,
-            [names_size],
-            crate::write::headers::write_section_names,
-        ))?;
 
         for provision in contents.symbols.provided.values() {
             if let Provided::Start(destination) | Provided::End(destination) = provision.value {
@@ -300,20 +298,8 @@ impl<'r, 'a> Builder<'r, 'a> {
         let (_, kind, flags) = standard.map_or(("", elf::SHT_PROGBITS, 0), Standard::header);
         let index = *self.by_destination[destination.index()].get_or_insert(self.outputs.len());
         if index == self.outputs.len() {
-            self.outputs.push(Output {
-                name: self.sections.output_name(destination),
-                destination,
-                attributes: Attributes { kind, flags: flags | elf::SHF_ALLOC, entry_size: 0 },
-                alignment: 1,
-                link: None,
-                info: 0,
-                parts: Vec::new(),
-                size: 0,
-                address: 0,
-                offset: 0,
-                has_header: false,
-                header_index: 0,
-            });
+            let attributes = Attributes { kind, flags: flags | elf::SHF_ALLOC, entry_size: 0 };
+            self.outputs.push(Output::new(self.sections.output_name(destination), destination, attributes));
         }
         let output = &mut self.outputs[index];
         if let Some(joining) = joining {
@@ -330,6 +316,34 @@ impl<'r, 'a> Builder<'r, 'a> {
 }
 
 impl<'a> Output<'a> {
+    fn new(name: &'a [u8], destination: Destination, attributes: Attributes) -> Self {
+        Self {
+            name,
+            destination,
+            attributes,
+            alignment: 1,
+            link: None,
+            info: 0,
+            parts: Vec::new(),
+            size: 0,
+            address: 0,
+            offset: 0,
+            has_header: false,
+            header_index: 0,
+            name_offset: 0,
+            relocations: 0..0,
+        }
+    }
+
+    pub fn has_relocations(&self) -> bool {
+        self.has_header && !self.relocations.is_empty()
+    }
+
+    /// Its own header, and that of its relocations.
+    pub fn header_count(&self) -> usize {
+        usize::from(self.has_header) + usize::from(self.has_relocations())
+    }
+
     pub fn has_flag(&self, flag: u32) -> bool {
         self.attributes.flags & flag != 0
     }

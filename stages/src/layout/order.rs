@@ -7,6 +7,10 @@ use crate::options::Options;
 
 /// Empty sections lead their class: at the end of a segment, tools would take them to be outside it.
 pub fn key(output: &Output, sections: &Sections, options: &Options) -> (Class, bool, u64) {
+    // An object keeps the order of its inputs, except that a group has to come before its members.
+    if options.is_partial() {
+        return (Class::NotLoaded, output.attributes.kind != SHT_GROUP, sections.rank(output.destination));
+    }
     (Class::of(output, options), !is_empty(output), sections.rank(output.destination))
 }
 
@@ -50,7 +54,6 @@ pub enum Class {
     LargeReadOnly,
     LargeData,
     NotLoaded,
-    SymbolTables,
 }
 
 impl Class {
@@ -59,7 +62,7 @@ impl Class {
         let (is_writable, is_bss) = (output.has_flag(SHF_WRITE), !output.is_in_file());
         let choose = |condition, yes, no| if condition { yes } else { no };
         if !output.has_flag(SHF_ALLOC) {
-            choose(standard >= Some(Standard::Symbols), Self::SymbolTables, Self::NotLoaded)
+            Self::NotLoaded
         } else if output.has_flag(SHF_TLS) {
             choose(is_bss, Self::ThreadBss, Self::ThreadData)
         } else if output.has_flag(SHF_EXECINSTR) {

@@ -25,6 +25,10 @@ pub struct Addresses {
 
 pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [Output]) -> Result<Addresses> {
     let target = contents.resolved.target;
+    if options.is_partial() {
+        let file_size = place_in_file(outputs, target.format.size::<Header>());
+        return Ok(Addresses { segments: Vec::new(), base_address: 0, file_size });
+    }
     let page = options
         .layout
         .max_page_size
@@ -96,10 +100,7 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     if options.layout.separate_code && after_code {
         cursor.offset = align_up(cursor.offset, page);
     }
-    for output in &mut outputs[loaded..] {
-        output.offset = align_up(cursor.offset, output.alignment);
-        cursor.offset = output.offset + if output.is_in_file() { output.size } else { 0 };
-    }
+    cursor.offset = place_in_file(&mut outputs[loaded..], cursor.offset);
 
     others.iter_mut().for_each(|segment| segment.cover_outputs(outputs));
     let mut segments = Vec::new();
@@ -111,6 +112,14 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     }
     segments.extend(loads.into_iter().chain(others));
     Ok(Addresses { segments, base_address, file_size: cursor.offset })
+}
+
+/// Places sections that are in no segment, and returns where they end.
+fn place_in_file(outputs: &mut [Output], start: u64) -> u64 {
+    outputs.iter_mut().fold(start, |end, output| {
+        output.offset = align_up(end, output.alignment);
+        output.offset + if output.is_in_file() { output.size } else { 0 }
+    })
 }
 
 #[derive(Clone, Copy)]

@@ -39,7 +39,7 @@ pub fn object<'a>(link: &Link<'a>, inputs: &Inputs<'a>) -> &'a ObjectFile<'a> {
             add(name, elf::STB_GLOBAL, elf::SHN_UNDEF);
         }
     }
-    if !link.is_shared() {
+    if !link.is_shared() && !link.options.is_partial() {
         CUSTOMARY.into_iter().for_each(|name| add(name, elf::STB_WEAK, elf::SHN_UNDEF));
     }
     if let Pass::AfterCompiling(relink) = link.pass {

@@ -23,6 +23,10 @@ pub struct Reader<'a> {
     pub names: Interner<'a>,
     /// `--wrap=f` turns a reference to `f` into one to `__wrap_f`, and one to `__real_f` into one to `f`.
     redirections: Map<NameId, NameId>,
+    /// With `-r`, a version is just a part of a name until the final link.
+    ignores_versions: bool,
+    /// Whether IR is what the compiler has made for the output.
+    passes_on_ir: bool,
 }
 
 pub fn parse<'a>(link: &Link<'a>, inputs: &Inputs<'a>, file: FileId) -> Result<&'a ObjectFile<'a>> {
@@ -125,7 +129,8 @@ impl<'a> Reader<'a> {
         let redirections = (link.options.symbols.wrap.iter())
             .flat_map(|name| [(id(b"", name), id(b"__wrap_", name)), (id(b"__real_", name), id(b"", name))])
             .collect();
-        Self { names, redirections }
+        let passes_on_ir = link.options.is_partial() && matches!(link.pass, Pass::AfterCompiling(_));
+        Self { names, redirections, ignores_versions: link.options.is_partial(), passes_on_ir }
     }
 
     /// Fills `mentions` from the global symbols that start at `first`, and returns the versioned ones.
@@ -160,8 +165,17 @@ impl<'a> Reader<'a> {
         if count < mentions.len() {
             return Err(file.malformed(Malformed("a symbol's name lies outside its string table")));
         }
-        if is_slim {
+        if is_slim && !self.passes_on_ir {
             return Err(Problem::NeedsPlugin.at(file.origin).into());
+        }
+        if self.ignores_versions {
+            for Versioned { global, .. } in versioned.drain(..) {
+                let name = file
+                    .symbol_name((file.first_global + global) as u32)
+                    .map_err(|cause| file.malformed(cause))?;
+                mentions[global - first] =
+                    mentions[global - first].with_name(NameId(self.names.intern(name)));
+            }
         }
         if self.names.id_bound() > Mention::MAX_NAMES {
             return Err(Problem::Limit(format!("more than {} global names", Mention::MAX_NAMES)).into());

@@ -1,7 +1,8 @@
 //! A symbol's entry in the output's symbol tables, apart from its name.
 
 use super::{Image, Location};
-use crate::bind::{Global, Provided, Traits};
+use crate::bind::{Binding, Global, Provided, Traits};
+use crate::classify::Standard;
 use crate::diagnostic::Result;
 use crate::elf::*;
 use crate::ids::{NameId, Referent, SymbolId};
@@ -46,6 +47,33 @@ impl Image<'_, '_> {
                 | if traits.contains(Traits::PROTECTED) { STV_PROTECTED } else { STV_DEFAULT };
         }
         Ok(self.defined_at(location, symbol))
+    }
+
+    /// With `-r`, a symbol stays global whatever its visibility, and a common one stays common.
+    pub fn describe_for_final_link(&self, global: &Global) -> Result<Described> {
+        let (mut described, ours, Binding { node, traits }) =
+            (self.describe_global(global)?, global.symbol, global.binding);
+        if traits.contains(Traits::COMMON) && self.link.options.keeps_commons() {
+            let common = self.symbols.commons[(node - self.symbols.nodes.first_common) as usize];
+            let section =
+                if common.destination == Standard::LargeBss { SHN_X86_64_LCOMMON } else { SHN_COMMON };
+            described.entry =
+                Sym { st_value: common.alignment, st_size: common.size, st_shndx: section as u16, ..ours };
+        } else if traits.contains(Traits::LOCALIZED) {
+            let binding = if traits.contains(Traits::PROVIDED) { STB_GLOBAL } else { st_bind(ours.st_info) };
+            described.entry.st_info = info(binding, st_type(described.entry.st_info));
+        }
+        described.entry.st_other = match st_visibility(ours.st_other) {
+            STV_INTERNAL => ours.st_other,
+            visibility => ours.st_other - visibility + self.symbols.visibility(global.name),
+        };
+        Ok(described)
+    }
+
+    /// The symbol that stands for an output section.
+    pub fn describe_section(&self, output: u32) -> Described {
+        let symbol = Sym { st_info: info(STB_LOCAL, STT_SECTION), ..Sym::default() };
+        self.defined_at(Location { address: self.addresses[output as usize], output }, symbol)
     }
 
     /// The entry for `.dynsym`. Other modules must see the same address for an IFUNC as this one does.
@@ -108,7 +136,11 @@ impl Image<'_, '_> {
                 Some(index) => (index, 0),
             };
         Described {
-            entry: Sym { st_value: location.address.wrapping_sub(base), st_shndx: st_shndx as u16, ..symbol },
+            entry: Sym {
+                st_value: self.value_in_file(location).wrapping_sub(base),
+                st_shndx: st_shndx as u16,
+                ..symbol
+            },
             wide_index,
         }
     }

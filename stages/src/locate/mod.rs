@@ -2,6 +2,7 @@
 
 mod describe;
 mod provided;
+mod renumbering;
 mod shortcuts;
 
 use std::ops::Deref;
@@ -9,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 pub use describe::Described;
+use renumbering::Renumbering;
 pub use shortcuts::{Applies, Shortcut};
 
 use crate::bind::{Global, Traits};
@@ -35,6 +37,7 @@ pub struct Image<'r, 'a> {
     values: &'a [Value],
     /// By symbol number.
     pub shortcuts: &'a [Shortcut],
+    pub renumbering: Renumbering<'a>,
     pub got: u64,
     /// `_GLOBAL_OFFSET_TABLE_`, the start of `.got.plt`.
     pub got_base: u64,
@@ -92,6 +95,7 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
         pools: Default::default(),
         values: cx.arena().zeroed(resolved.names.id_bound()),
         shortcuts: cx.arena().zeroed(resolved.symbol_count),
+        renumbering: Renumbering::default(),
         got: start_of(Standard::Got),
         got_base: start_of(Standard::GotPlt),
         first_stub: start_of(stubs) + stubs_offset,
@@ -109,9 +113,14 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
     all(cx.for_each("locate globals", image.symbols.globals.chunks(2), |chunks| {
         chunks.iter().copied().flatten().try_for_each(|global| image.locate_global(global))
     }))?;
-    cx.for_each("locate locals", image.resolved.local_batches.iter(), |spans| {
-        spans.iter().for_each(|span| image.add_local_shortcuts(span));
-    });
+    if !cx.options.is_partial() {
+        cx.for_each("locate locals", image.resolved.local_batches.iter(), |spans| {
+            spans.iter().for_each(|span| image.add_local_shortcuts(span));
+        });
+    }
+    if cx.options.keeps_relocations() {
+        image.renumbering = Renumbering::new(cx, &image);
+    }
     image.frame_index = frames::sort_index(cx, &image)?;
     provided::locate_all(&image)?;
     image.entry = provided::entry(&image, &remarks)?;
@@ -250,7 +259,7 @@ impl Image<'_, '_> {
     }
 
     #[inline]
-    fn location(&self, placement: Placement) -> Location {
+    pub fn location(&self, placement: Placement) -> Location {
         Location { address: self.address(placement), output: placement.output() as u32 }
     }
 
@@ -271,6 +280,12 @@ impl Image<'_, '_> {
     #[inline]
     pub fn plt_address(&self, index: u32) -> u64 {
         self.first_stub + u64::from(index) * self.resolved.target.plt.entry_size
+    }
+
+    /// Where the records of `.eh_frame` start.
+    pub fn frames_start(&self) -> Location {
+        let output = self.layout.index_of(Standard::Frames).map_or(Location::NO_OUTPUT, |index| index as u32);
+        Location { address: self.start_of(Standard::Frames), output }
     }
 
     /// The address of an output section, or 0 if there is none.

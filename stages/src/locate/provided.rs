@@ -95,6 +95,9 @@ fn locate_standard(image: &Image, value: Provided) -> Location {
 
 /// The entry symbol, or a number in its place, or else the start of the code.
 pub fn entry(image: &Image, remarks: &Remarks) -> Result<u64> {
+    if image.link.options.is_partial() {
+        return Ok(0);
+    }
     let asked_for = image.resolved.directives.entry(image.link);
     let symbol = asked_for.unwrap_or(b"_start");
     if let Some(name) = image

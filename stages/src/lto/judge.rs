@@ -1,5 +1,6 @@
 //! Judge: ends the first pass with a verdict on each symbol of each IR file.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -19,6 +20,8 @@ pub struct Judgement {
     /// The IR files of the link, in the order that it took them.
     pub files: Vec<(Arc<IrFile>, Vec<Verdict>)>,
     pub relink: Relink,
+    /// With `-r`: a file that has native objects in the link.
+    pub native: Option<PathBuf>,
 }
 
 pub fn judge(cx: &Cx, resolved: Arc<Resolved>, symbols: Arc<Symbols>) -> Result<Judgement> {
@@ -26,8 +29,9 @@ pub fn judge(cx: &Cx, resolved: Arc<Resolved>, symbols: Arc<Symbols>) -> Result<
     let resolved = &*resolved;
     let globals = || symbols.globals.iter().copied().flatten();
     // The compiler runs once, so whether archives are to be searched again cannot wait for a failed link.
-    for global in globals().filter(|global| global.binding.traits.contains(Traits::MISSING) && !cx.reach_back)
-    {
+    for global in globals().filter(|global| {
+        global.binding.traits.contains(Traits::MISSING) && !cx.reach_back && !cx.options.is_partial()
+    }) {
         let problem = resolved.undefined_symbol(cx, global.name);
         if cx.should_reach_back.load(Relaxed) {
             return Err(problem.into());
@@ -47,6 +51,9 @@ pub fn judge(cx: &Cx, resolved: Arc<Resolved>, symbols: Arc<Symbols>) -> Result<
     };
     court.hear_uses(cx);
 
+    let native =
+        resolved.objects.iter().zip(&ir).skip(1).find(|(_, ir)| ir.is_none() && cx.options.is_partial());
+    let native = native.map(|(object, _)| object.file.origin.path.into());
     let (mut files, mut hidden, mut groups) = (Vec::new(), Vec::new(), Vec::new());
     for (object, file) in resolved.objects.iter().zip(ir).filter_map(|(object, file)| Some((object, file?))) {
         let verdicts: Vec<_> = file
@@ -78,7 +85,7 @@ pub fn judge(cx: &Cx, resolved: Arc<Resolved>, symbols: Arc<Symbols>) -> Result<
         hidden,
         product_count: 0,
     };
-    Ok(Judgement { files, relink })
+    Ok(Judgement { files, relink, native })
 }
 
 struct Court<'r, 'a> {
@@ -117,6 +124,9 @@ impl Court<'_, '_> {
             self.wrappers.extend(both.into_iter().flatten());
         }
         self.used.extend(&self.wrappers);
+        if link.options.is_partial() {
+            self.used.extend(self.globals.keys());
+        }
         self.used.extend(link.options.dynamic.hooks().into_iter().filter_map(|name| resolved.find(name)));
     }
 

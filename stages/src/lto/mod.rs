@@ -66,10 +66,15 @@ fn link_twice(
 ) -> Result<Linked> {
     let first = before_compiling(options);
     let (linked, judgement) = run_pass(&first, store, settings, Pass::BeforeCompiling(survey));
-    let Some(Judgement { files, mut relink }) = judgement else {
+    let Some(Judgement { files, mut relink, native }) = judgement else {
         return Ok(advise(linked, "the plugin does not recognise it: link with the compiler that made it"));
     };
 
+    // With `-r`, GCC makes IR again unless it is offered a file that it cannot claim. Native code in one object
+    // with IR would be lost in the final link.
+    if let Some(path) = native.filter(|_| files.iter().any(|(file, _)| !file.is_bitcode)) {
+        plugin.claim(&Extent { path, offset: 0, size: 0 }, None)?;
+    }
     let is_idle = files.is_empty();
     for (file, verdicts) in files {
         if plugin.claim(&file.extent, Some(verdicts))?.is_none() {

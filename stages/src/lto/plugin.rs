@@ -176,6 +176,7 @@ fn offers(arguments: &[Name], options: &Options) -> Vec<Offer> {
     let string = |bytes: &[u8]| forever(bytes).as_ptr() as usize;
     let callback = |tag, function: *const ()| Offer(tag, function as usize);
     let kind = match options.kind {
+        OutputKind::Relocatable => 0,
         OutputKind::Executable => 1,
         OutputKind::Shared => 2,
         OutputKind::Pie => 3,

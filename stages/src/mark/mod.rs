@@ -22,7 +22,7 @@ use crate::batches::Batches;
 use crate::bind::{Nodes, Symbols, Traits};
 use crate::classify::{Flags, Role, Section, Sections, View};
 use crate::context::{Cx, Remarks};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Problem, Result};
 use crate::elf::Rela;
 use crate::ids::{NameId, ObjectId, SectionId};
 use crate::options::Options;
@@ -34,6 +34,7 @@ use crate::unwind::Unwind;
 const BUDGET: Budget = Budget { frontier: 160, nodes: 640 };
 const INPUT_BYTES_PER_CHUNK: usize = 384 << 10;
 
+#[derive(Default)]
 pub struct Live<'a> {
     /// The nodes that the walk reached, less the folded ones. Absent if that is all of them.
     reached: Option<AtomicBitSet>,
@@ -82,6 +83,15 @@ pub fn mark<'a>(
     unwind: Arc<Unwind<'a>>,
     remarks: Remarks,
 ) -> Result<Live<'a>> {
+    // A partial link applies no relocations, so it has nothing to scan for.
+    if cx.options.is_partial() && !cx.options.gc_sections {
+        return Ok(Live { needs: cx.arena().zeroed(resolved.names.id_bound()), ..Live::default() });
+    }
+    if cx.options.is_partial() && resolved.object(ObjectId(0)).mentions.is_empty() {
+        return Err(
+            Problem::Conflict("--gc-sections with -r needs a root: name one with -e or -u".into()).into()
+        );
+    }
     let scanner = Scanner {
         options: cx.options,
         rules: Rules::new(cx.options),
@@ -113,8 +123,18 @@ fn walk<T: Target>(cx: &Cx, scanner: &Scanner, reached: &AtomicBitSet) -> Vec<De
     });
     let requested = resolved.object(ObjectId(0)).mentions.iter().map(|mention| mention.name());
     let hooks = cx.options.dynamic.hooks().into_iter().filter_map(|name| symbols.defined(resolved, name));
+    // Nothing defines `__start_X` in a partial link, so no edge leads from a use of it to the sections.
+    let enumerated = sections.findings.enumerable.iter().take_while(|_| cx.options.is_partial()).filter(
+        |(destination, _)| {
+            let name = sections.output_name(*destination);
+            [&b"__start_"[..], b"__stop_"]
+                .iter()
+                .any(|prefix| resolved.find(&[prefix, name].concat()).is_some())
+        },
+    );
     let roots = (requested.chain(hooks).map(|name| symbols.binding(name).node))
         .chain(sections.findings.roots.iter().map(|section| section.0))
+        .chain(enumerated.map(|(_, section)| section.0))
         .chain(exported.into_iter().flatten())
         .filter(|&node| node != Nodes::NONE);
 
@@ -122,9 +142,10 @@ fn walk<T: Target>(cx: &Cx, scanner: &Scanner, reached: &AtomicBitSet) -> Vec<De
     enumerable.sort_by_key(|(destination, _)| destination.0);
     let graph =
         SectionGraph { resolved, sections, nodes: symbols.nodes, unwind, marks, enumerable: &enumerable };
+    let scanned_nodes = if cx.options.is_partial() { 0 } else { symbols.nodes.first_enumeration };
     reach(cx, "walk", graph, roots, reached, BUDGET, Demands::default, |demands, node, upcoming| {
         graph.prefetch(upcoming);
-        if node < symbols.nodes.first_enumeration {
+        if node < scanned_nodes {
             scanner.scan_section::<T>(SectionId(node), demands);
         }
     })

@@ -5,11 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::marks::Marks;
 use crate::bind::{Binding, Symbols, Traits};
-use crate::classify::{Flags, Role, Sections, Standard, View};
+use crate::classify::{Flags, Role, Sections, View};
 use crate::elf::{Rela, RelocationInfo, Table};
 use crate::ids::{NameId, Referent, SectionId, SymbolId};
 use crate::options::Options;
-use crate::relocation::{Action, Fault, Needs, Refusal, Rules};
+use crate::relocation::{Action, Fault, Needs, Refusal, Rules, may_refer_to_discarded};
 use crate::resolve::Resolved;
 use crate::target::{Formula, Target, TlsModel};
 use crate::unwind::Unwind;
@@ -156,12 +156,11 @@ impl<'a> Scanner<'_, 'a> {
             return Ok(self.options.symbols.warn_unresolved);
         }
         if traits.contains(Traits::DISCARDED) {
-            // Old compilers keep a function's exception table outside its group. Nothing reads it then.
-            let is_harmless = matches!(
-                view.section.destination.standard(),
-                Some(Standard::ExceptionTables | Standard::Frames)
-            );
-            return if is_harmless { Ok(false) } else { Err(Fault::Refused(Refusal::Discarded)) };
+            return if may_refer_to_discarded(view) {
+                Ok(false)
+            } else {
+                Err(Fault::Refused(Refusal::Discarded))
+            };
         }
         // An IFUNC has one address however it is reached: that of its PLT entry.
         self.note_needs(referent, Needs::PLT | Needs::CANONICAL, demands);

@@ -41,7 +41,7 @@ impl Directives {
 
     /// The symbol where execution starts. A shared library has one only if it is asked for.
     pub fn entry(&self, link: &Link) -> Option<&[u8]> {
-        self.entry.as_deref().or((!link.is_shared()).then_some(b"_start"))
+        self.entry.as_deref().or((!link.is_shared() && !link.options.is_partial()).then_some(b"_start"))
     }
 }
 

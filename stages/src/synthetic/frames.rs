@@ -157,7 +157,7 @@ fn live_fdes<'a>(
     table.fdes[span.items.clone()].iter().filter(|fde| live.has(fde.function, sections.get(fde.function)))
 }
 
-impl Frames<'_> {
+impl<'a> Frames<'a> {
     pub fn contribute(&self, options: &Options, out: &mut Vec<Contribution>) {
         if self.unwind.tables.is_empty() {
             return;
@@ -169,10 +169,13 @@ impl Frames<'_> {
             self.pieces.iter().map(|piece| piece.size),
             write_fdes,
         ));
-        out.push(Contribution::new(Standard::Frames, 1, [TERMINATOR_SIZE], |_, _, out| {
-            out.put(0u32);
-            Ok(())
-        }));
+        // In an object, it would cut off the records of the objects that are linked after it.
+        if !options.is_partial() || self.unwind.tables.iter().any(|table| table.is_terminated) {
+            out.push(Contribution::new(Standard::Frames, 1, [TERMINATOR_SIZE], |_, _, out| {
+                out.put(0u32);
+                Ok(())
+            }));
+        }
         if options.eh_frame_hdr {
             out.push(Contribution::new(Standard::FrameIndex, 4, [INDEX_HEADER_SIZE], write_index_header));
             out.push(
@@ -200,17 +203,42 @@ impl Frames<'_> {
         })
     }
 
+    /// One for the CIEs, and those of the FDEs.
+    pub fn piece_count(&self) -> usize {
+        1 + self.pieces.len()
+    }
+
+    /// The records in one piece, each with its table and its offset in the output.
+    pub fn records<'r>(
+        &'r self,
+        piece: usize,
+        sections: &'r Sections,
+        live: &'r Live,
+    ) -> impl Iterator<Item = (&'r FrameTable<'a>, &'a Record, u64)> {
+        let tables = &self.unwind.tables;
+        let (cies, spans, start) = match piece.checked_sub(1).map(|piece| &self.pieces[piece]) {
+            None => (&self.cies[..], &[][..], 0),
+            Some(piece) => (&[][..], &piece.spans[..], piece.offset),
+        };
+        let cies = cies.iter().map(|&(table, cie)| (&tables[table], &tables[table].cies[cie as usize]));
+        let fdes = spans.iter().flat_map(move |span| {
+            let table = &tables[span.list];
+            live_fdes(table, span, sections, live).map(move |fde| (table, &fde.record))
+        });
+        cies.chain(fdes).scan(start, |next, (table, record)| {
+            Some((table, record, std::mem::replace(next, *next + u64::from(record.size))))
+        })
+    }
+
     fn count(&self) -> usize {
         self.pieces.iter().map(|piece| piece.count).sum()
     }
 }
 
 fn write_cies(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
-    let mut address = image.start_of(Standard::Frames);
-    for &(table, cie) in &image.frames.cies {
-        let table = &image.frames.unwind.tables[table];
-        let relocator = relocate::Relocator::new(image, table.section);
-        address += write_record(&relocator, table, &table.cies[cie as usize], address, out)?.len() as u64;
+    let start = image.start_of(Standard::Frames);
+    for (table, cie, offset) in image.frames.records(0, &image.sections, &image.live) {
+        write_record(&relocate::Relocator::new(image, table.section), table, cie, start + offset, out)?;
     }
     Ok(())
 }

@@ -8,13 +8,18 @@ pub mod dynamic_relocations;
 pub mod dynamic_symbols;
 pub mod frames;
 pub mod got;
+pub mod groups;
 pub mod hash_tables;
+pub mod kept_relocations;
 pub mod merged;
 pub mod notes;
 pub mod packed_relocations;
 pub mod plt;
+pub mod section_names;
+pub mod section_symbols;
 pub mod slots;
 pub mod symbol_table;
+mod symbol_uses;
 pub mod variables;
 pub mod versions;
 
@@ -29,7 +34,7 @@ use crate::locate::Image;
 pub type WritePiece = fn(&Image, usize, &mut Cursor) -> Result<()>;
 
 /// How many entries of a table make one piece.
-const ENTRIES_PER_PIECE: usize = 4096;
+pub const ENTRIES_PER_PIECE: usize = 4096;
 
 pub struct Contribution {
     pub destination: Destination,
@@ -109,7 +114,7 @@ impl Contribution {
 }
 
 /// The entries in one piece of a table that has `count` in all.
-fn entries_of(piece: usize, count: usize) -> Range<usize> {
+pub fn entries_of(piece: usize, count: usize) -> Range<usize> {
     piece * ENTRIES_PER_PIECE..count.min((piece + 1) * ENTRIES_PER_PIECE)
 }
 

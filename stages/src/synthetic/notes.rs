@@ -19,7 +19,6 @@ use crate::reports::show_planted_warnings;
 use crate::resolve::Resolved;
 use crate::target::PropertyRule;
 
-const COMMENT: &str = concat!("Linker: Sluice ", env!("CARGO_PKG_VERSION"));
 /// The size of a note's header together with the owner's name, `GNU` or `FDO`.
 pub const NOTE_HEADER_SIZE: u64 = 16;
 const NT_FDO_PACKAGING_METADATA: u32 = 0xcafe_1a7e;
@@ -132,11 +131,28 @@ impl Notes<'_> {
             let size = NOTE_HEADER_SIZE + elf::align_up(json.len() as u64 + 1, 4);
             out.push(Contribution::new(Standard::Package, 4, [size], write_package_metadata));
         }
-        let comment = Contribution::new(Standard::Comment, 1, [COMMENT.len() as u64 + 1], |_, _, out| {
-            out.put_string(COMMENT.as_bytes());
-            Ok(())
-        });
+        if options.is_partial() {
+            // The note is empty, and speaks by its flags.
+            let note = Contribution::new(Standard::StackNote, 1, [0], |_, _, _| Ok(()));
+            out.push(Contribution {
+                flags: u32::from(self.has_executable_stack) * elf::SHF_EXECINSTR,
+                ..note
+            });
+        }
+        let comment =
+            Contribution::new(Standard::Comment, 1, [comment(options).len() as u64 + 1], |image, _, out| {
+                out.put_string(comment(image.link.options).as_bytes());
+                Ok(())
+            });
         out.push(Contribution { flags: elf::SHF_MERGE | elf::SHF_STRINGS, ..comment.with_entry_size(1) });
+    }
+}
+
+/// An object's comments go on into the program, which another linker may make.
+fn comment(options: &Options) -> &'static str {
+    match options.is_partial() {
+        true => concat!("Partial link: Sluice ", env!("CARGO_PKG_VERSION")),
+        false => concat!("Linker: Sluice ", env!("CARGO_PKG_VERSION")),
     }
 }
 

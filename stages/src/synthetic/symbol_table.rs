@@ -1,9 +1,11 @@
-//! List symbols: `.symtab` and `.strtab`, which debuggers and profilers read and the loader does not.
+//! List symbols: `.symtab` and `.strtab`, which debuggers, profilers and linkers read and the loader does not.
 
 use std::sync::Arc;
 
-use super::Contribution;
+use sluice_graphs::AtomicBitSet;
+
 use super::dynamic_symbols::is_used_externally;
+use super::{Contribution, symbol_uses};
 use crate::batches::Span;
 use crate::bind::{Global, Nodes, Symbols, Traits};
 use crate::classify::{Role, Sections, Standard};
@@ -14,12 +16,13 @@ use crate::elf::{self, Cursor, Sym};
 use crate::ids::{ObjectId, SectionId, SymbolId};
 use crate::locate::{Described, Image};
 use crate::mark::Live;
-use crate::options::{Discard, Strip};
+use crate::options::{Discard, Options, Strip};
 use crate::resolve::Resolved;
 use crate::storage::prefetch_at;
 
 #[derive(Default)]
 pub struct SymbolTable<'a> {
+    /// The first stands for the null symbol and for any section symbols, which have no names.
     pieces: Vec<Piece<'a>>,
     local_count: usize,
     class: elf::Class,
@@ -40,7 +43,6 @@ struct Listed<'a> {
 
 #[derive(Clone, Copy)]
 enum Subject<'a> {
-    Null,
     Local(SymbolId),
     Global(&'a Global),
 }
@@ -52,15 +54,31 @@ pub fn list_symbols<'a>(
     symbols: Arc<Symbols<'a>>,
     live: Arc<Live<'a>>,
 ) -> Result<SymbolTable<'a>> {
-    if cx.options.strip == Strip::All {
-        return Ok(SymbolTable::default());
+    let Options { strip, discard, gc_sections, .. } = *cx.options;
+    let keeps_relocations = cx.options.keeps_relocations();
+    match strip {
+        Strip::All if keeps_relocations => {
+            return Err(Problem::Conflict(
+                "--emit-relocs needs the symbol table, which -s leaves out".into(),
+            )
+            .into());
+        }
+        Strip::All => return Ok(SymbolTable::default()),
+        _ => {}
     }
+    // An assembler keeps a label in a merged section only for a relocation.
+    let discard =
+        if keeps_relocations && discard == Discard::MergedLabels { Discard::Nothing } else { discard };
+    let may_miss_used = keeps_relocations && (gc_sections || discard != Discard::Nothing);
+    let used = may_miss_used.then(|| symbol_uses::find(cx, &resolved, &sections, &live)).transpose()?;
     let lister = Lister {
         link: cx.shared(),
         resolved: &resolved,
         sections: &sections,
         nodes: symbols.nodes,
         live: &live,
+        discard,
+        used: used.as_ref(),
     };
     let piece = |listed: &[Listed<'a>]| Piece {
         symbols: cx.arena().copy(listed),
@@ -68,7 +86,7 @@ pub fn list_symbols<'a>(
         names_size: listed.iter().map(|symbol| symbol.name.len() as u64 + 1).sum(),
     };
 
-    let batches = resolved.local_batches.iter().filter(|_| cx.options.discard != Discard::All);
+    let batches = resolved.local_batches.iter().filter(|_| discard != Discard::All || keeps_relocations);
     let locals = all(cx.for_each_with("list locals", batches, Vec::new, |listed, spans| {
         cx.describe(|| resolved.describe(spans[0].list));
         listed.clear();
@@ -80,18 +98,19 @@ pub fn list_symbols<'a>(
         Ok(piece(listed))
     }))?;
 
-    // The table has all of its local symbols first, and hidden ones become local.
+    // The table has all of its local symbols first. Hidden ones become local, but not before the final link.
+    let local = if cx.options.is_partial() { Traits::empty() } else { Traits::LOCALIZED };
     let globals =
         cx.for_each_with("list globals", &symbols.globals, <[Vec<Listed>; 2]>::default, |lists, globals| {
             lists.iter_mut().for_each(Vec::clear);
             for global in globals.iter().filter(|global| lister.wants(global)) {
-                let list = &mut lists[usize::from(!global.binding.traits.contains(Traits::LOCALIZED))];
+                let list = &mut lists[usize::from(!global.binding.traits.intersects(local))];
                 list.push(Listed { name: resolved.name(global.name), subject: Subject::Global(global) });
             }
             (piece(&lists[0]), piece(&lists[1]))
         });
 
-    let mut pieces = vec![piece(&[Listed { name: b"", subject: Subject::Null }])];
+    let mut pieces = vec![Piece { symbols: &[], names_offset: 0, names_size: 1 }];
     pieces.extend(locals.into_iter().chain(globals.iter().map(|lists| lists.0)));
     let local_count = pieces.iter().map(|piece| piece.symbols.len()).sum();
     pieces.extend(globals.iter().map(|lists| lists.1));
@@ -110,12 +129,15 @@ struct Lister<'r, 'a> {
     sections: &'r Sections<'a>,
     nodes: Nodes,
     live: &'r Live<'a>,
+    discard: Discard,
+    /// The symbols that kept relocations name, unless all are listed in any case.
+    used: Option<&'r AtomicBitSet>,
 }
 
 impl<'a> Lister<'_, 'a> {
     fn list_locals(&self, span: &Span, listed: &mut Vec<Listed<'a>>) -> elf::Parsed<()> {
         let object = &self.resolved.objects[span.list];
-        let (file, sections, discard) = (object.file, self.sections.of(object), self.link.options.discard);
+        let (file, sections) = (object.file, self.sections.of(object));
         for (index, symbol) in (span.items.start as u32..).zip(&file.symbols[span.items.clone()]) {
             let symbol = symbol.get();
             if elf::st_type(symbol.st_info) == elf::STT_SECTION {
@@ -133,7 +155,13 @@ impl<'a> Lister<'_, 'a> {
             let is_label = || {
                 file.symbol_names.get(symbol.st_name as usize..).is_some_and(|name| name.starts_with(b".L"))
             };
-            if (discard == Discard::Labels || (discard == Discard::MergedLabels && is_merged)) && is_label() {
+            let is_discarded = match self.discard {
+                Discard::Nothing => false,
+                Discard::MergedLabels => is_merged && is_label(),
+                Discard::Labels => is_label(),
+                Discard::All => true,
+            };
+            if is_discarded && !self.used.is_some_and(|used| used.contains(object.local_number(index))) {
                 continue;
             }
             let name = elf::string_at(file.symbol_names, symbol.st_name)?;
@@ -146,7 +174,14 @@ impl<'a> Lister<'_, 'a> {
     fn wants(&self, global: &Global) -> bool {
         let (node, traits) = (global.binding.node, global.binding.traits);
         if traits.intersects(Traits::UNDEFINED | Traits::IMPORTED) {
+            let is_kept = || match global.owner.object {
+                ObjectId(0) => self.link.options.is_partial(),
+                _ => self
+                    .used
+                    .is_none_or(|used| !self.link.options.gc_sections || used.contains(global.name.index())),
+            };
             is_used_externally(self.link, self.live, global)
+                || (self.link.options.keeps_relocations() && is_kept())
         } else if traits.contains(Traits::PROVIDED) {
             // The command line asks for `_end` and its like only in case a library wants them.
             let is_unasked = global.owner.object == ObjectId(0)
@@ -162,63 +197,90 @@ impl<'a> Lister<'_, 'a> {
 }
 
 impl SymbolTable<'_> {
-    pub fn contribute(&self, out: &mut Vec<Contribution>) {
-        out.push(
-            Contribution::of_entries(
-                Standard::Symbols,
-                self.class.word_size(),
-                self.class.size::<Sym>(),
-                self.counts(),
-                write_symbols,
-            )
-            .linked_to(Standard::Strings, self.local_count),
-        );
-        out.push(Contribution::new(
+    /// `.symtab_shndx` is for an output with more sections than a symbol's own field can number.
+    pub fn contributions(&self, section_symbols: usize, with_wide_indexes: bool) -> Vec<Contribution> {
+        let Some((_, named)) = self.pieces.split_first() else { return Vec::new() };
+        let counts =
+            || [1 + section_symbols].into_iter().chain(named.iter().map(|piece| piece.symbols.len()));
+        let (word_size, size) = (self.class.word_size(), self.class.size::<Sym>());
+        let symbols = Contribution::of_entries(Standard::Symbols, word_size, size, counts(), write_symbols);
+        let mut tables = vec![symbols.linked_to(Standard::Strings, 1 + section_symbols + self.local_count)];
+        if with_wide_indexes {
+            let indexes = Contribution::of_entries(Standard::WideIndexes, 4, 4, counts(), write_wide_indexes);
+            tables.push(indexes.linked_to(Standard::Symbols, 0));
+        }
+        tables.push(Contribution::new(
             Standard::Strings,
             1,
             self.pieces.iter().map(|piece| piece.names_size),
             write_names,
         ));
+        tables
     }
 
-    /// `.symtab_shndx`, for an output with more sections than a symbol's own field can number.
-    pub fn wide_indexes(&self) -> Contribution {
-        Contribution::of_entries(Standard::WideIndexes, 4, 4, self.counts(), write_wide_indexes)
-            .linked_to(Standard::Symbols, 0)
-    }
-
-    fn counts(&self) -> impl Iterator<Item = usize> {
-        self.pieces.iter().map(|piece| piece.symbols.len())
+    /// Calls `found`, in parallel, with the number of each listed symbol and its index in the table.
+    pub fn for_each_index(
+        &self,
+        cx: &Cx,
+        resolved: &Resolved,
+        section_symbols: usize,
+        found: impl Fn(usize, u32) + Sync,
+    ) {
+        let pieces = self.pieces.iter().scan(1 + section_symbols as u32, |next, piece| {
+            Some((std::mem::replace(next, *next + piece.symbols.len() as u32), piece.symbols))
+        });
+        cx.for_each("number symbols", pieces, |(first, symbols)| {
+            for (index, symbol) in (first..).zip(symbols) {
+                match symbol.subject {
+                    Subject::Local(id) => found(resolved.object(id.object).local_number(id.index), index),
+                    Subject::Global(global) => found(global.name.index(), index),
+                }
+            }
+        });
     }
 }
 
+/// Calls `put` with each entry of a piece.
 #[inline]
-fn describe(image: &Image, subject: Subject) -> Result<Described> {
-    match subject {
-        Subject::Null => Ok(Described::default()),
-        Subject::Local(symbol) => image.describe_local(symbol),
-        Subject::Global(global) => image.describe_global(global),
+fn describe_piece(image: &Image, piece: usize, mut put: impl FnMut(Described)) -> Result<()> {
+    if piece == 0 {
+        put(Described::default());
+        image
+            .layout
+            .tables
+            .section_symbols
+            .outputs
+            .iter()
+            .for_each(|&output| put(image.describe_section(output)));
     }
-}
-
-fn write_symbols(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let Piece { symbols, names_offset: mut st_name, .. } = image.symbol_table.pieces[piece];
-    let format = image.format();
     for symbol in symbols {
-        format.put(out, Sym { st_name, ..describe(image, symbol.subject)?.entry });
+        let described = match symbol.subject {
+            Subject::Local(symbol) => image.describe_local(symbol)?,
+            Subject::Global(global) if image.link.options.is_partial() => {
+                image.describe_for_final_link(global)?
+            }
+            Subject::Global(global) => image.describe_global(global)?,
+        };
+        put(Described { entry: Sym { st_name, ..described.entry }, ..described });
         st_name += symbol.name.len() as u32 + 1;
     }
     Ok(())
 }
 
+fn write_symbols(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
+    let format = image.format();
+    describe_piece(image, piece, |described| format.put(out, described.entry))
+}
+
 fn write_wide_indexes(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
-    for symbol in image.symbol_table.pieces[piece].symbols {
-        out.put(describe(image, symbol.subject)?.wide_index);
-    }
-    Ok(())
+    describe_piece(image, piece, |described| out.put(described.wide_index))
 }
 
 fn write_names(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
+    if piece == 0 {
+        out.put_string(b"");
+    }
     let symbols = image.symbol_table.pieces[piece].symbols;
     for (index, symbol) in symbols.iter().enumerate() {
         if let Some(later) = symbols.get(index + 12) {

@@ -41,8 +41,7 @@ impl Variables {
         let mut variables = Self::default();
         for (node, common) in (symbols.nodes.first_common..).zip(&symbols.commons) {
             let area = Anchor::Commons(common.destination);
-            let spot = live
-                .has_node(node)
+            let spot = (live.has_node(node) && !link.options.keeps_commons())
                 .then(|| variables.reserve(area, common.destination, common.size, common.alignment));
             variables.commons.push(spot);
         }

@@ -50,6 +50,9 @@ pub trait Target {
     /// Rewrites an instruction that passed `can_bypass_got` to use the symbol's address.
     fn bypass_got(code: &mut [u8], offset: usize) -> Option<()>;
 
+    /// The relocation type that describes such an instruction once it is rewritten.
+    fn after_bypassing_got(kind: u32) -> u32;
+
     /// Rewrites a TLS access to a cheaper model. `None` means that the code is not a sequence of the ABI.
     fn rewrite_tls(code: &mut [u8], offset: usize, relocation: &Rela, to: TlsModel) -> Option<Patch>;
 }

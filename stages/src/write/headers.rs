@@ -1,10 +1,12 @@
-//! The file header, the program headers, and the section headers with their names.
+//! The file header, the program headers, and the section headers.
 
 use crate::classify::Standard;
 use crate::diagnostic::{Problem, Result};
 use crate::elf::*;
 use crate::layout::{Layout, Output, Source};
 use crate::locate::Image;
+use crate::options::OutputKind;
+use crate::synthetic::{ENTRIES_PER_PIECE, entries_of, groups, section_names};
 
 /// In place of a count that does not fit the file header, which then moves to the first section header.
 const COUNT_IS_ELSEWHERE: u16 = 0;
@@ -25,6 +27,7 @@ pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<(
     let os_abi =
         if image.symbols.uses_gnu_extensions || image.slots.plt.has_indirect() { ELFOSABI_GNU } else { 0 };
 
+    let if_loaded = |size: u64| if layout.segments.is_empty() { 0 } else { size };
     let narrow = |number: usize, otherwise: u16| {
         if number < SHN_LORESERVE as usize { number as u16 } else { otherwise }
     };
@@ -32,18 +35,22 @@ pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<(
         out,
         Header {
             e_ident: format.identification(os_abi),
-            e_type: if image.link.is_position_independent() { ET_DYN } else { ET_EXEC },
+            e_type: match image.link.options.kind {
+                OutputKind::Executable => ET_EXEC,
+                OutputKind::Pie | OutputKind::Shared => ET_DYN,
+                OutputKind::Relocatable => ET_REL,
+            },
             e_machine: image.resolved.target.elf_machine,
             e_version: 1,
             e_entry: image.entry,
-            e_phoff: format.size::<Header>(),
+            e_phoff: if_loaded(format.size::<Header>()),
             e_shoff: layout.section_headers_offset,
             e_flags: 0,
             e_ehsize: format.size::<Header>() as u16,
-            e_phentsize: format.size::<ProgramHeader>() as u16,
+            e_phentsize: if_loaded(format.size::<ProgramHeader>()) as u16,
             e_phnum: layout.segments.len() as u16,
             e_shentsize: format.size::<SectionHeader>() as u16,
-            e_shnum: narrow(layout.header_count, COUNT_IS_ELSEWHERE),
+            e_shnum: narrow(layout.tables.header_count, COUNT_IS_ELSEWHERE),
             e_shstrndx: narrow(header_index(layout, Standard::SectionNames) as usize, SHN_XINDEX as u16),
         },
     );
@@ -51,21 +58,32 @@ pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<(
     Ok(())
 }
 
-pub fn write_section_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
+/// The size of each piece of the table of section headers. The first also has the null header.
+pub fn section_header_pieces(image: &Image) -> impl Iterator<Item = u64> {
+    image.layout.outputs.chunks(ENTRIES_PER_PIECE).enumerate().map(|(piece, outputs)| {
+        let count = usize::from(piece == 0) + outputs.iter().map(Output::header_count).sum::<usize>();
+        count as u64 * image.format().size::<SectionHeader>()
+    })
+}
+
+pub fn write_section_headers(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let (layout, format) = (&image.layout, image.format());
     let wide = |number: u32| if number < SHN_LORESERVE { 0 } else { number };
-    format.put(
-        out,
-        SectionHeader {
-            sh_size: wide(layout.header_count as u32).into(),
-            sh_link: wide(header_index(layout, Standard::SectionNames)),
-            ..SectionHeader::default()
-        },
-    );
-    let mut sh_name = 1;
-    for output in layout.outputs.iter().filter(|output| output.has_header) {
+    if piece == 0 {
+        format.put(
+            out,
+            SectionHeader {
+                sh_size: wide(layout.tables.header_count as u32).into(),
+                sh_link: wide(header_index(layout, Standard::SectionNames)),
+                ..SectionHeader::default()
+            },
+        );
+    }
+    for output in
+        layout.outputs[entries_of(piece, layout.outputs.len())].iter().filter(|output| output.has_header)
+    {
         let mut header = SectionHeader {
-            sh_name,
+            sh_name: output.name_offset,
             sh_type: output.attributes.kind,
             sh_flags: output.attributes.flags.into(),
             sh_addr: output.address,
@@ -83,21 +101,33 @@ pub fn write_section_headers(image: &Image, _: usize, out: &mut Cursor) -> Resul
         if output.has_flag(SHF_LINK_ORDER) {
             header.sh_link = described_section(image, output).unwrap_or(0);
         }
+        if let Some(group) = groups::input_of(output) {
+            (header.sh_link, header.sh_info) =
+                (header_index(layout, Standard::Symbols), groups::signature(image, group)?);
+        }
         format.put(out, header);
-        sh_name += output.name.len() as u32 + 1;
+        if output.has_relocations() {
+            format.put(out, relocation_header(image, output));
+        }
     }
     Ok(())
 }
 
-pub fn write_section_names(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
-    out.put_string(b"");
-    image
-        .layout
-        .outputs
-        .iter()
-        .filter(|output| output.has_header)
-        .for_each(|output| out.put_string(output.name));
-    Ok(())
+fn relocation_header(image: &Image, output: &Output) -> SectionHeader {
+    let (layout, format) = (&image.layout, image.format());
+    SectionHeader {
+        sh_name: output.name_offset - section_names::prefix(format, output).len() as u32,
+        sh_type: if format.has_addends { SHT_RELA } else { SHT_REL },
+        sh_flags: (SHF_INFO_LINK | (output.attributes.flags & SHF_GROUP)).into(),
+        sh_addr: 0,
+        sh_offset: layout.find(Standard::KeptRelocations).map_or(0, |table| table.offset)
+            + output.relocations.start,
+        sh_size: output.relocations.end - output.relocations.start,
+        sh_link: header_index(layout, Standard::Symbols),
+        sh_info: output.header_index,
+        sh_addralign: format.word_size(),
+        sh_entsize: format.size::<Rela>(),
+    }
 }
 
 fn header_index(layout: &Layout, section: Standard) -> u32 {

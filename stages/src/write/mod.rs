@@ -2,6 +2,7 @@
 //! cache, in a buffer that it reuses, and hands it to the kernel with one call.
 
 pub mod headers;
+pub mod pass_on;
 mod plan;
 mod queue;
 pub mod relocate;
@@ -32,7 +33,8 @@ pub struct Digest {
 }
 
 pub fn write<'a>(cx: &Cx<'_, 'a>, image: Arc<Image<'_, 'a>>, digests: Sender<Digest>) -> Result<Sink> {
-    let sink = Sink::create(cx.store, cx.options.output_path(), image.layout.file_size())?;
+    let sink =
+        Sink::create(cx.store, cx.options.output_path(), image.layout.file_size(), !cx.options.is_partial())?;
     let write_all = |chunks: &[Chunk]| {
         let usual_size = chunks
             .iter()

@@ -52,15 +52,18 @@ pub struct Slice<'a> {
 pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<Chunk<'a>>> {
     let layout = &image.layout;
     let mut chunks = Vec::new();
-    let table = |offset, size, write| Piece {
+    let table = |offset, size, write, number| Piece {
         offset,
         size,
         address: 0,
         fill: 0,
-        work: Work::Generated(write, 0),
+        work: Work::Generated(write, number),
         name: b"headers",
     };
-    add(&mut chunks, table(0, headers::file_headers_size(layout), headers::write_file_headers as WritePiece));
+    add(
+        &mut chunks,
+        table(0, headers::file_headers_size(layout), headers::write_file_headers as WritePiece, 0),
+    );
     for output in layout.outputs.iter().filter(|output| output.is_in_file()) {
         // Execution runs through the gaps in `.init` and `.fini`.
         let fill = if output.has_flag(elf::SHF_EXECINSTR) { image.resolved.target.code_fill } else { 0 };
@@ -87,8 +90,11 @@ pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<C
             }
         }
     }
-    let offset = layout.section_headers_offset;
-    add(&mut chunks, table(offset, layout.file_size() - offset, headers::write_section_headers));
+    let mut offset = layout.section_headers_offset;
+    for (number, size) in headers::section_header_pieces(image).enumerate() {
+        add(&mut chunks, table(offset, size, headers::write_section_headers, number));
+        offset += size;
+    }
     Ok(chunks)
 }
 

@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::pass_on::Rewriter;
 use crate::bind::Traits;
 use crate::classify::{Flags, Role, View};
 use crate::diagnostic::{Errors, Result};
@@ -10,7 +11,7 @@ use crate::ids::{Referent, SectionId, SymbolId};
 use crate::locate::{Applies, Image};
 use crate::mark::is_packed;
 use crate::options::Machine;
-use crate::relocation::{Action, Fault, Needs, Refusal, Rules};
+use crate::relocation::{Action, Fault, Needs, Refusal, Rules, tombstone};
 
 use crate::synthetic::slots::Entry;
 use crate::target::{Field, Formula, Howto, Misfit, Routine, Target, TlsModel};
@@ -83,6 +84,10 @@ impl<'r, 'a> Relocator<'r, 'a> {
     #[inline]
     pub fn apply<T: Target>(&self, relocations: Table<Rela>, window: Window) -> Result<()> {
         match self.view.section.flags.contains(Flags::LOADED) {
+            _ if self.image.link.options.is_partial() => match T::DESCRIPTION.format.has_addends {
+                true => Ok(()),
+                false => Rewriter::new(self.image, self.view).store_addends::<T>(relocations, window),
+            },
             true => self.apply_loaded::<T>(relocations, window),
             false => self.apply_unloaded::<T>(relocations, window),
         }
@@ -186,6 +191,14 @@ impl<'r, 'a> Relocator<'r, 'a> {
         self.rules.decide::<T>(howto, symbol.traits, is_writable, entry, || {
             self.view.contents().unwrap_or_default()
         })
+    }
+
+    /// Whether the instruction is rewritten to do without the slot that it names.
+    pub fn bypasses_got<T: Target>(&self, entry: &Rela) -> bool {
+        let action = T::howto(entry.kind())
+            .zip(self.symbol(entry).ok())
+            .map(|(howto, symbol)| self.decide::<T>(howto, &symbol, entry));
+        action == Some(Action::BypassGot)
     }
 
     /// The symbol as the program sees it.
@@ -316,9 +329,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
     /// Debug information is never loaded, so it needs no slots and no dynamic relocations. It has most of a
     /// large link's relocations, nearly all of them plain offsets and addresses.
     fn apply_unloaded<T: Target>(&self, relocations: Table<Rela>, window: Window) -> Result<()> {
-        // In these lists a pair of zeros is the end, so an entry for dead code gets another mark.
-        let name = self.view.object.file.elf.section_name_onwards(&self.view.header());
-        let tombstone = u64::from(name.starts_with(b".debug_ranges\0") || name.starts_with(b".debug_loc\0"));
+        let tombstone = tombstone(self.view);
         let (numbering, shortcuts) = (self.view.object.numbering(), self.image.shortcuts);
         let mut errors = Errors::default();
         for entry in relocations {

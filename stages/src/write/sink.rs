@@ -17,12 +17,12 @@ use tempfile::TempPath;
 use crate::diagnostic::{Errors, Problem, Result};
 use crate::storage::Store;
 
-/// The umask takes away from this.
-const MODE: u32 = 0o777;
 const TMPFS_MAGIC: u64 = 0x0102_1994;
 
 pub struct Sink {
     path: PathBuf,
+    /// The umask takes away from this.
+    mode: u32,
     kind: Kind,
 }
 
@@ -35,7 +35,8 @@ enum Kind {
 }
 
 impl Sink {
-    pub fn create(store: &Store, path: &Path, size: u64) -> Result<Self> {
+    pub fn create(store: &Store, path: &Path, size: u64, is_executable: bool) -> Result<Self> {
+        let mode = if is_executable { 0o777 } else { 0o666 };
         let failed = |cause: io::Error| Errors::from(Problem::io("create the output", &cause).at(path));
         let is_descriptor =
             ["/dev/fd", "/dev/stdout", "/dev/stderr", "/proc"].iter().any(|prefix| path.starts_with(prefix));
@@ -45,9 +46,9 @@ impl Sink {
             Ok(old) if store.has_read(old.dev(), old.ino()) && !path.is_symlink() => {
                 return Err(Problem::Conflict("the output file is also an input".into()).at(path).into());
             }
-            _ => create_file(path, size).map_err(failed)?,
+            _ => create_file(path, size, mode).map_err(failed)?,
         };
-        Ok(Self { path: path.into(), kind })
+        Ok(Self { path: path.into(), mode, kind })
     }
 
     pub fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
@@ -72,7 +73,8 @@ impl Sink {
             Kind::Named(file, name) => replace(store, path, file, name),
             Kind::Unnamed(file) => match link(&file, path) {
                 Ok(()) => Ok(()),
-                Err(_) => name_beside(path, file).and_then(|(file, name)| replace(store, path, file, name)),
+                Err(_) => name_beside(path, file, self.mode)
+                    .and_then(|(file, name)| replace(store, path, file, name)),
             },
         };
         published.map_err(|cause| failed_write(path, &cause))
@@ -83,12 +85,12 @@ fn failed_write(path: &Path, cause: &io::Error) -> Errors {
     Problem::io("write the output", cause).at(path).into()
 }
 
-fn create_file(path: &Path, size: u64) -> io::Result<Kind> {
+fn create_file(path: &Path, size: u64, mode: u32) -> io::Result<Kind> {
     let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
-    let kind = match rustix::fs::open(folder_of(path), flags, Mode::from_raw_mode(MODE)) {
+    let kind = match rustix::fs::open(folder_of(path), flags, Mode::from_raw_mode(mode)) {
         Ok(file) => Kind::Unnamed(file.into()),
         Err(Errno::OPNOTSUPP | Errno::ISDIR | Errno::INVAL) => {
-            let (file, name) = temporary().tempfile_in(folder_of(path))?.into_parts();
+            let (file, name) = temporary(mode).tempfile_in(folder_of(path))?.into_parts();
             Kind::Named(file, name)
         }
         Err(cause) => return Err(cause.into()),
@@ -120,11 +122,11 @@ fn link(file: &File, path: &Path) -> io::Result<()> {
 }
 
 /// Gives an unnamed file a temporary name, by copying it if it cannot be linked.
-fn name_beside(path: &Path, mut file: File) -> io::Result<(File, TempPath)> {
-    if let Ok(linked) = temporary().make_in(folder_of(path), |name| link(&file, name)) {
+fn name_beside(path: &Path, mut file: File, mode: u32) -> io::Result<(File, TempPath)> {
+    if let Ok(linked) = temporary(mode).make_in(folder_of(path), |name| link(&file, name)) {
         return Ok((file, linked.into_temp_path()));
     }
-    let (mut copy, name) = temporary().tempfile_in(folder_of(path))?.into_parts();
+    let (mut copy, name) = temporary(mode).tempfile_in(folder_of(path))?.into_parts();
     io::copy(&mut file, &mut copy)?;
     Ok((copy, name))
 }
@@ -141,9 +143,9 @@ fn replace(store: &Store, path: &Path, file: File, name: TempPath) -> io::Result
     name.persist(path).map_err(|failure| failure.error)
 }
 
-fn temporary() -> tempfile::Builder<'static, 'static> {
+fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".sluice-").permissions(fs::Permissions::from_mode(MODE));
+    builder.prefix(".sluice-").permissions(fs::Permissions::from_mode(mode));
     builder
 }
 

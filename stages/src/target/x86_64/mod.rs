@@ -75,6 +75,10 @@ impl Target for X86_64 {
         rewrite::bypass_got(code, offset)
     }
 
+    fn after_bypassing_got(_: u32) -> u32 {
+        R_X86_64_PC32
+    }
+
     fn rewrite_tls(code: &mut [u8], offset: usize, relocation: &Rela, to: TlsModel) -> Option<Patch> {
         rewrite::rewrite_tls(code, offset, relocation, to)
     }

@@ -1,0 +1,73 @@
+//! The tables that close the file. They describe the other output sections, so they are made once those are
+//! in order, however that order came about.
+
+use super::{Contents, Output};
+use crate::classify::Standard;
+use crate::context::Cx;
+use crate::diagnostic::{Problem, Result};
+use crate::elf;
+use crate::gather::Attributes;
+use crate::synthetic::kept_relocations::KeptRelocations;
+use crate::synthetic::section_symbols::SectionSymbols;
+use crate::synthetic::{Contribution, groups, section_names};
+
+#[derive(Default)]
+pub struct Tables<'a> {
+    /// The number of section headers, the null one included.
+    pub header_count: usize,
+    pub kept_relocations: KeptRelocations<'a>,
+    pub section_symbols: SectionSymbols,
+}
+
+/// Appends the tables, and numbers the section headers. `frames` is the output section that has `.eh_frame`.
+pub fn close<'a>(
+    cx: &Cx<'_, 'a>,
+    contents: &Contents<'a>,
+    outputs: &mut Vec<Output<'a>>,
+    frames: Option<usize>,
+) -> Result<Tables<'a>> {
+    let mut tables = Tables::default();
+    if cx.options.keeps_groups() {
+        groups::rewrite_all(cx, contents, outputs)?;
+    }
+    if cx.options.keeps_relocations() {
+        tables.section_symbols = SectionSymbols::new(outputs);
+        let relocations;
+        (tables.kept_relocations, relocations) = KeptRelocations::plan(cx, contents, outputs, frames)?;
+        outputs.push(Output { has_header: false, ..table(&relocations)? });
+    }
+
+    // A symbol's own field cannot hold a section index from the reserved range on.
+    let needs_wide_indexes =
+        outputs.iter().map(Output::header_count).sum::<usize>() + 4 >= elf::SHN_LORESERVE as usize;
+    for contribution in
+        contents.symbol_table.contributions(tables.section_symbols.count(), needs_wide_indexes)
+    {
+        outputs.push(table(&contribution)?);
+    }
+
+    let last = outputs.len();
+    outputs.push(table(&Contribution::new(Standard::SectionNames, 1, [], section_names::write))?);
+    let names = section_names::plan(contents.resolved.target.format, outputs);
+    outputs[last].add_generated(&names)?;
+    u32::try_from(outputs[last].size)
+        .map_err(|_| Problem::Limit("the sections' names exceed 4 GiB".into()))?;
+
+    let mut index = 1;
+    tables.header_count = 1;
+    for output in outputs {
+        index = if output.has_header { tables.header_count as u32 } else { index };
+        output.header_index = index;
+        tables.header_count += output.header_count();
+    }
+    Ok(tables)
+}
+
+fn table<'a>(contribution: &Contribution) -> Result<Output<'a>> {
+    let (name, kind, flags) = contribution.destination.standard().map_or(("", 0, 0), Standard::header);
+    let attributes = Attributes { kind, flags, entry_size: contribution.entry_size };
+    let mut output =
+        Output { has_header: true, ..Output::new(name.as_bytes(), contribution.destination, attributes) };
+    output.add_generated(contribution)?;
+    Ok(output)
+}
