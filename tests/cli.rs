@@ -361,7 +361,7 @@ fn the_library_makes_the_same_bytes_as_the_command() {
 
     let line = [sandbox.path("start.o"), "-o".into(), sandbox.path("by-library")];
     let sluice::cli::Request::Link(options) = sluice::cli::parse(line).unwrap().request else { panic!() };
-    assert!(sluice::link(&options, &sluice::Settings::default()).succeeded);
+    assert!(sluice::link(*options).succeeded);
     assert_eq!(fs::read(sandbox.path("a.out")).unwrap(), fs::read(sandbox.path("by-library")).unwrap());
 }
 

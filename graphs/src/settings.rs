@@ -27,4 +27,6 @@ pub trait Tokens: Debug + Send + Sync {
     fn try_acquire(&self) -> bool;
     /// Returns a token that `try_acquire` took.
     fn release(&self);
+    /// Returns every token and takes no more, because the process is about to die. A signal's handler may call it.
+    fn abandon(&self) {}
 }

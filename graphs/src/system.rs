@@ -31,13 +31,22 @@ struct Jobserver {
 
 impl Tokens for Jobserver {
     fn try_acquire(&self) -> bool {
+        let mut held = self.held.lock();
         let Ok(Some(token)) = self.client.try_acquire() else { return false };
-        self.held.lock().push(token);
+        held.push(token);
         true
     }
 
     fn release(&self) {
         self.held.lock().pop();
+    }
+
+    fn abandon(&self) {
+        // The handler may have interrupted the holder of the lock.
+        if let Some(mut held) = self.held.try_lock_for(std::time::Duration::from_millis(100)) {
+            held.clear();
+            std::mem::forget(held);
+        }
     }
 }
 

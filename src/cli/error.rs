@@ -25,6 +25,8 @@ pub enum UsageError {
     Misplaced { option: String, rule: &'static str },
     #[error("no input files")]
     NoInputs,
+    #[error("this command line asks for something other than a link")]
+    NotALink,
     #[error("cannot read the response file {}: {cause}", path.display())]
     UnreadableResponseFile { path: PathBuf, cause: io::Error },
     #[error(

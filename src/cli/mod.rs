@@ -22,7 +22,7 @@ use std::path::PathBuf;
 pub use clap_complete::Shell;
 pub use error::UsageError;
 pub use manual::{completions, help, man_page, reference};
-use sluice_graphs::Schedule;
+use sluice_graphs::{Schedule, Settings};
 use sluice_stages::options::Options;
 
 /// Reads a command line, without the program's name. Each `@FILE` is replaced by that file's words.
@@ -83,6 +83,18 @@ pub struct DriverOptions {
     pub no_warnings: bool,
     pub color: Color,
     pub format: DiagnosticsFormat,
+}
+
+impl DriverOptions {
+    /// How the link is to be run.
+    pub fn settings(&self) -> Settings {
+        Settings {
+            workers: self.threads.map(NonZeroUsize::get),
+            schedule: self.schedule.clone(),
+            record: self.dump_dag.is_some() || self.time_trace.is_some() || self.stats,
+            tokens: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! Carries out a command line.
 
 mod exit;
+mod last_words;
 mod ld_dir;
 mod link;
 mod log;
@@ -31,7 +32,7 @@ pub fn main(called_as: &Path, arguments: impl Iterator<Item = OsString>) -> bool
     let outcome = match request {
         Request::Link(options) => {
             let banner = driver.banner.map(|banner| version::text(&name, banner)).unwrap_or_default();
-            print(banner.as_bytes()).map(|()| link::link(&options, &driver))
+            print(banner.as_bytes()).map(|()| link::link(&options, driver.clone()))
         }
         Request::Run(program, arguments) => Err(run::run(program, arguments)),
         Request::Version(banner) => print(version::text(&name, banner).as_bytes()),

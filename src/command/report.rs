@@ -39,6 +39,19 @@ impl<'a> Reporter<'a> {
         self.print([Message::error("command", failure)]);
     }
 
+    /// Prints an error without allocating. Neither text may need escaping.
+    pub fn last_words(&self, code: &str, message: &str) {
+        let mut line = io::Cursor::new([0; 256]);
+        let _ = match self.options.format {
+            DiagnosticsFormat::Text => writeln!(line, "sluice: error: {message}"),
+            DiagnosticsFormat::Json => writeln!(
+                line,
+                r#"{{"code":"{code}","message":"{message}","notes":[],"place":null,"severity":"error"}}"#
+            ),
+        };
+        let _ = io::stderr().write_all(&line.get_ref()[..line.position() as usize]);
+    }
+
     fn print<'m>(&self, messages: impl IntoIterator<Item = Message<'m>>) {
         let colored = LazyCell::new(|| self.colored());
         let render = |message: Message| match self.options.format {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::classify::Standard;
 use crate::context::Cx;
-use crate::diagnostic::{Diagnostic, Problem, Result, Severity};
+use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity};
 use crate::locate::Image;
 use crate::options::BuildId;
 use crate::synthetic::notes::{NOTE_HEADER_SIZE, build_id_size};
@@ -23,7 +23,21 @@ pub fn commit(
     if let (Some(style), Some(note)) = (&cx.options.build_id, image.layout.find(Standard::BuildId)) {
         sink.write_at(&build_id(style, digests)?, note.offset + NOTE_HEADER_SIZE)?;
     }
+    check_inputs(cx)?;
     sink.publish(cx.store)
+}
+
+/// Inputs are read in place, so one that was written to meanwhile may have been read half old and half new.
+fn check_inputs(cx: &Cx) -> Result<()> {
+    const FILES_PER_CHUNK: usize = 64;
+    let mappings = cx.store.mappings();
+    let changes = cx.for_each("check inputs", mappings.chunks(FILES_PER_CHUNK), |mappings| {
+        mappings.iter().filter_map(|mapping| mapping.change()).collect::<Vec<_>>()
+    });
+    let mut errors = changes.concat();
+    errors.sort_by_cached_key(|error| error.place.as_ref().map(ToString::to_string));
+    errors.extend(cx.store.system_failure());
+    Errors(errors).into_result()
 }
 
 fn build_id(style: &BuildId, mut digests: Vec<Digest>) -> Result<Vec<u8>> {

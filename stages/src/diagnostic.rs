@@ -54,6 +54,8 @@ pub enum Problem {
     Conflict(String),
     #[error("too large: {0}")]
     Limit(String),
+    #[error("out of memory")]
+    OutOfMemory,
     #[error("undefined symbol: {0}")]
     UndefinedSymbol(String),
     #[error("duplicate symbol: {0}")]

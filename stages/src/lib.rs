@@ -48,17 +48,20 @@ mod reports;
 
 mod pipeline;
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use context::Link;
 pub use diagnostic::{Diagnostic, Place, Problem, Severity};
+pub use lto::is_in_plugin;
 use lto::{Judgement, Pass};
 use options::Options;
 use sluice_graphs::{Cause, Record, Settings};
-pub use storage::Store;
+pub use storage::{Bytes, Files, Store};
 
-/// What a link has to report. The output itself is on disk.
+/// What a link has to report.
 #[derive(Debug)]
 pub struct Linked {
     /// Notes and warnings, then errors. The same under every schedule.
@@ -66,6 +69,8 @@ pub struct Linked {
     /// What options such as `--trace` and `-M` have for standard output.
     pub listing: String,
     pub succeeded: bool,
+    /// The output and the reports by path, if they were to stay in memory and the link succeeded.
+    pub outputs: BTreeMap<PathBuf, Vec<u8>>,
     /// The task graph as it ran, if the settings asked for it.
     pub record: Option<Record>,
 }
@@ -76,7 +81,8 @@ pub fn link(options: &Options, store: &Store, settings: &Settings) -> Linked {
     let options = partial.as_ref().unwrap_or(options);
     let (linked, _) = run_pass(options, store, settings, Pass::Only);
     let met_ir = linked.diagnostics.iter().any(|found| found.problem == Problem::NeedsPlugin);
-    if met_ir { lto::link(options, store, settings, linked) } else { linked }
+    let linked = if met_ir { lto::link(options, store, settings, linked) } else { linked };
+    Linked { outputs: if linked.succeeded { store.outputs.take() } else { BTreeMap::new() }, ..linked }
 }
 
 fn run_pass(
@@ -107,6 +113,9 @@ fn attempt(link: &Link, settings: &Settings) -> (Linked, Option<Judgement>) {
         let internal = |message| Problem::Internal { phase: failure.actor, message }.into();
         match failure.cause {
             Cause::Error(more) => errors.extend(more.0),
+            Cause::Panic(message) if message == storage::OUT_OF_MEMORY => {
+                errors.push(Problem::OutOfMemory.into())
+            }
             Cause::Panic(message) => errors.push(internal(message)),
             Cause::Cycle(names) => errors.push(internal(format!("a cycle through {}", names.join(", ")))),
         }
@@ -117,5 +126,5 @@ fn attempt(link: &Link, settings: &Settings) -> (Linked, Option<Judgement>) {
         errors.splice(limit.., [Problem::MoreErrors(hidden).into()]);
     }
     diagnostics.extend(errors);
-    (Linked { diagnostics, listing, succeeded, record: outcome.record }, judgement)
+    (Linked { diagnostics, listing, succeeded, outputs: BTreeMap::new(), record: outcome.record }, judgement)
 }

@@ -16,7 +16,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub use judge::{Judgement, judge};
-pub use plugin::Extent;
+pub use plugin::{Extent, is_in_plugin};
 use plugin::{Plugin, Products};
 pub use relink::Relink;
 use sluice_graphs::Settings;

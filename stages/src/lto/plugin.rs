@@ -149,6 +149,11 @@ impl Plugin {
     }
 }
 
+/// Whether a compiler's plugin is running, on any thread.
+pub fn is_in_plugin() -> bool {
+    ONE_CALL.is_locked()
+}
+
 fn call_hook(hook: Option<PlainHook>) -> Result<Vec<Diagnostic>> {
     // SAFETY: the plugin registered this function to be called so.
     hook.map_or(Ok(Vec::new()), |hook| call(move || unsafe { hook() }))

@@ -30,7 +30,7 @@ pub fn write_map(cx: &Cx, image: Arc<Image>) -> Result<String> {
         report += &cross_references(&image);
     }
     match asked.map.as_deref().filter(|path| path.as_os_str() != "-") {
-        Some(path) => super::save(&map_path(path, cx.options.output_path()), report.as_bytes()),
+        Some(path) => super::save(cx, &map_path(path, cx.options.output_path()), report.as_bytes()),
         None => Ok(report),
     }
 }

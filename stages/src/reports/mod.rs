@@ -13,10 +13,12 @@ pub use map::write_map;
 pub use planted::show_planted_warnings;
 pub use trace::{trace_files, trace_members, trace_symbols, warn_of_commons};
 
+use crate::context::Link;
 use crate::diagnostic::{Problem, Result};
 
 /// A report that goes to a file has nothing for standard output.
-fn save(path: &Path, text: &[u8]) -> Result<String> {
-    std::fs::write(path, text).map_err(|cause| Problem::io("write", &cause).at(path))?;
+fn save(link: &Link, path: &Path, text: &[u8]) -> Result<String> {
+    path.metadata().map_or(Ok(()), |old| link.store.refuse_input(path, &old))?;
+    link.store.outputs.write(path, text).map_err(|cause| Problem::io("write", &cause).at(path))?;
     Ok(String::new())
 }

@@ -8,7 +8,7 @@
 //! the arena times each one and asks for no more after the first that is slow.
 #![allow(unsafe_code)]
 
-use std::alloc::{Layout, handle_alloc_error};
+use std::alloc::Layout;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -27,6 +27,9 @@ const SMALL_PAGES: usize = 64 << 10;
 const FIRST_BLOCK: usize = 8 << 20;
 const LARGE_ARRAY: usize = 768 << 10;
 const LATER_BLOCKS: usize = 64 << 20;
+
+/// What a phase unwinds with if the arena cannot grow.
+pub const OUT_OF_MEMORY: &str = "out of memory";
 
 #[derive(Default)]
 pub struct Arena {
@@ -102,7 +105,7 @@ impl Arena {
     }
 
     fn allocate<T>(&self, count: usize) -> *mut T {
-        let layout = Layout::array::<T>(count).expect("an array is no larger than the address space");
+        let layout = Layout::array::<T>(count).unwrap_or_else(|_| out_of_memory());
         if layout.size() == 0 {
             return std::ptr::dangling_mut();
         }
@@ -125,7 +128,7 @@ impl Arena {
         let size = layout.size().max(if blocks.is_large { LATER_BLOCKS } else { FIRST_BLOCK });
         let size = size.next_multiple_of(HUGE_PAGE);
         let block = MmapOptions::new().len(size + HUGE_PAGE).map_anon();
-        let block = MmapRaw::from(block.unwrap_or_else(|_| handle_alloc_error(layout)));
+        let block = MmapRaw::from(block.unwrap_or_else(|_| out_of_memory()));
         // Only advice: the arena works the same where huge pages are switched off.
         let _ = block.advise(if self.has_huge_pages.load(Relaxed) {
             Advice::HugePage
@@ -137,6 +140,11 @@ impl Arena {
         blocks.all.push(block);
         start
     }
+}
+
+/// Fails the phase, as a panic would but without a word, and leaves the process alive.
+fn out_of_memory() -> ! {
+    std::panic::resume_unwind(Box::new(OUT_OF_MEMORY))
 }
 
 /// Before Linux 5.14 this does nothing, and the pages arrive one fault at a time.

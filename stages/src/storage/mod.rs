@@ -2,10 +2,12 @@
 
 mod arena;
 mod interner;
+mod outputs;
 mod prefetch;
 mod store;
 
-pub(crate) use arena::Arena;
+pub(crate) use arena::{Arena, OUT_OF_MEMORY};
 pub(crate) use interner::Interner;
+pub use outputs::Outputs;
 pub(crate) use prefetch::{prefetch, prefetch_at, prefetch_element};
-pub use store::Store;
+pub use store::{Bytes, Files, Store};

@@ -1,77 +1,149 @@
 //! The append-only store of everything that phase results borrow.
 #![allow(unsafe_code)]
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
-use std::sync::OnceLock;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use memmap2::{Mmap, MmapOptions};
 use parking_lot::Mutex;
+use rustix::io::Errno;
 
-use super::Arena;
+use super::{Arena, Outputs};
+use crate::diagnostic::{Diagnostic, Problem, Result};
 
 /// Below this size, copying a file costs less than mapping it, faulting it in and unmapping it.
 const SMALLEST_MAPPED: u64 = 32 << 10;
+/// Linux allows a process 65,530 mappings by default. Further files are copied.
+const MOST_MAPPINGS: usize = 50_000;
+/// A pipe or a device has no size, and may have no end.
+const LONGEST_STREAM: u64 = 1 << 30;
+
+/// The contents of a file that is not on disk.
+pub type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
+/// Where a link finds its inputs and leaves its outputs. By default, all are on disk.
+#[derive(Clone, Default)]
+pub struct Files {
+    /// Inputs by the path that options, scripts or a library search will ask for. They hide files on disk.
+    pub inputs: HashMap<PathBuf, Bytes>,
+    /// Whether those are the only inputs that exist.
+    pub only_these_inputs: bool,
+    /// Whether the output and the reports are returned instead of being written.
+    pub outputs_in_memory: bool,
+}
 
 /// Owns the input files and the working memory of one link. Nothing is freed until it is dropped, so a
 /// program that is about to exit can leave that to the kernel.
 #[derive(Default)]
 pub struct Store {
     pub(crate) arena: Arena,
-    mappings: Mutex<Vec<Mmap>>,
+    pub outputs: Outputs,
+    files: Files,
+    mappings: Mutex<Vec<Arc<Mapping>>>,
     /// The device and inode of every file read.
     identities: Mutex<Vec<(u64, u64)>>,
-    replaced_output: OnceLock<(OwnedFd, u64)>,
+    /// A search passes over a file that it cannot read. That must not hide a failure of the system.
+    system_failure: OnceLock<Diagnostic>,
+}
+
+pub(crate) struct Mapping {
+    pages: Mmap,
+    path: PathBuf,
+    metadata: Metadata,
 }
 
 impl Store {
-    /// How many bytes the kernel has to release when the store goes.
-    pub fn teardown_bytes(&self) -> u64 {
-        let mapped: u64 = self.mappings.lock().iter().map(|mapping| mapping.len() as u64).sum();
-        mapped + self.arena.bytes_used() + self.replaced_output.get().map_or(0, |(_, size)| *size)
+    pub fn new(files: Files) -> Self {
+        Self { outputs: Outputs::new(files.outputs_in_memory), files, ..Self::default() }
     }
 
-    /// The file that the output replaced. Its blocks are freed when this descriptor closes.
-    pub fn replaced_output(&self) -> Option<BorrowedFd<'_>> {
-        self.replaced_output.get().map(|(file, _)| file.as_fd())
+    /// Whether dropping the store takes so long that it is worth leaving to another thread or process.
+    pub fn is_slow_to_drop(&self) -> bool {
+        let mapped: u64 = self.mappings.lock().iter().map(|mapping| mapping.metadata.len()).sum();
+        mapped + self.arena.bytes_used() + self.outputs.replaced_bytes() > 16 << 20
     }
 
-    pub(crate) fn keep_replaced_output(&self, file: OwnedFd, size: u64) {
-        let _ = self.replaced_output.set((file, size));
+    /// What to say if reading `address` has raised `SIGBUS`, and it is that of an input.
+    pub fn explain_fault(&self, address: usize) -> Option<Diagnostic> {
+        let mappings = self.mappings.lock();
+        let holds = |pages: &[u8]| address.wrapping_sub(pages.as_ptr().addr()) < pages.len();
+        let mapping = mappings.iter().find(|mapping| holds(&mapping.pages))?;
+        Some(mapping.change().unwrap_or_else(|| Problem::io("read", &Errno::IO.into()).at(&*mapping.path)))
     }
 
     pub(crate) fn read(&self, path: &Path) -> io::Result<&[u8]> {
+        if let Some(bytes) = self.files.inputs.get(path) {
+            return Ok((**bytes).as_ref());
+        } else if self.files.only_these_inputs {
+            return Err(Errno::NOENT.into());
+        }
+        self.read_from_disk(path).inspect_err(|cause| {
+            if let Some(Errno::MFILE | Errno::NFILE | Errno::NOMEM | Errno::IO) = Errno::from_io_error(cause)
+            {
+                self.system_failure.get_or_init(|| Problem::io("open", cause).at(path));
+            }
+        })
+    }
+
+    fn read_from_disk(&self, path: &Path) -> io::Result<&[u8]> {
         let mut file = File::open(path)?;
         let metadata = file.metadata()?;
         if !metadata.is_file() {
             let mut bytes = Vec::new();
-            file.read_to_end(&mut bytes)?;
+            if file.take(LONGEST_STREAM + 1).read_to_end(&mut bytes)? as u64 > LONGEST_STREAM {
+                return Err(io::Error::other("it is not a regular file, and is longer than 1 GiB"));
+            }
             return Ok(self.arena.copy(&bytes));
         }
         self.identities.lock().push((metadata.dev(), metadata.ino()));
-        if metadata.len() < SMALLEST_MAPPED {
+        if metadata.len() < SMALLEST_MAPPED || self.mappings.lock().len() >= MOST_MAPPINGS {
             let bytes = self.arena.zeroed(metadata.len() as usize);
             file.read_exact(bytes)?;
             return Ok(bytes);
         }
-        // SAFETY: like every linker, we rely on nobody rewriting an input while it is being linked.
-        let mapping = unsafe { MmapOptions::new().len(metadata.len() as usize).map_copy_read_only(&file)? };
+        // SAFETY: like every linker, we rely on nobody rewriting an input while it is being linked. If someone
+        // does, `Mapping::change` keeps the output from being published.
+        let pages = unsafe { MmapOptions::new().len(metadata.len() as usize).map_copy_read_only(&file)? };
         // SAFETY: the pages stay where they are until the store drops the mapping.
-        let bytes = unsafe { std::slice::from_raw_parts(mapping.as_ptr(), mapping.len()) };
+        let bytes = unsafe { std::slice::from_raw_parts(pages.as_ptr(), pages.len()) };
+        let mapping = Arc::new(Mapping { pages, path: path.into(), metadata });
         self.mappings.lock().push(mapping);
         Ok(bytes)
     }
 
-    pub(crate) fn has_read(&self, device: u64, inode: u64) -> bool {
-        self.identities.lock().contains(&(device, inode))
+    /// Fails if the file at `path`, which is about to be lost, is one that the link has read.
+    pub(crate) fn refuse_input(&self, path: &Path, file: &Metadata) -> Result<()> {
+        match self.identities.lock().contains(&(file.dev(), file.ino())) {
+            true => Err(Problem::Conflict("the output file is also an input".into()).at(path).into()),
+            false => Ok(()),
+        }
+    }
+
+    pub(crate) fn mappings(&self) -> Vec<Arc<Mapping>> {
+        self.mappings.lock().clone()
+    }
+
+    pub(crate) fn system_failure(&self) -> Option<Diagnostic> {
+        self.system_failure.get().cloned()
     }
 
     pub(crate) fn keep_path(&self, path: &Path) -> &Path {
         Path::new(OsStr::from_bytes(self.arena.copy(path.as_os_str().as_bytes())))
+    }
+}
+
+impl Mapping {
+    /// An error if the file has been written to since it was mapped. Deleting or replacing it does no harm.
+    pub fn change(&self) -> Option<Diagnostic> {
+        let (then, now) = (&self.metadata, self.path.metadata().ok()?);
+        let stamp = |file: &Metadata| (file.len(), file.mtime(), file.mtime_nsec());
+        ((then.dev(), then.ino()) == (now.dev(), now.ino()) && stamp(then) != stamp(&now))
+            .then(|| Problem::Conflict("the file changed during the link".into()).at(&*self.path))
     }
 }

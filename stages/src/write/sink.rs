@@ -4,9 +4,9 @@
 //! the old file's place. The old file is never written to: it may be running, or have other hard links.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
@@ -30,8 +30,8 @@ enum Kind {
     Unnamed(File),
     /// For a file system that has no unnamed files.
     Named(File, TempPath),
-    /// For a device or a pipe, which is written to in order and never replaced.
-    Stream(Mutex<Vec<u8>>),
+    /// For a device or a pipe, which is written to in order and never replaced, or for a caller who wants the bytes.
+    Buffer(Mutex<Vec<u8>>),
 }
 
 impl Sink {
@@ -41,12 +41,14 @@ impl Sink {
         let is_descriptor =
             ["/dev/fd", "/dev/stdout", "/dev/stderr", "/proc"].iter().any(|prefix| path.starts_with(prefix));
         let kind = match fs::metadata(path) {
+            _ if store.outputs.are_in_memory() => buffer(size).map_err(failed)?,
             Ok(old) if old.is_dir() => return Err(failed(Errno::ISDIR.into())),
-            Ok(old) if !old.is_file() || is_descriptor => Kind::Stream(Mutex::new(vec![0; size as usize])),
-            Ok(old) if store.has_read(old.dev(), old.ino()) && !path.is_symlink() => {
-                return Err(Problem::Conflict("the output file is also an input".into()).at(path).into());
+            Ok(old) if !old.is_file() || is_descriptor => buffer(size).map_err(failed)?,
+            Ok(old) if !path.is_symlink() => {
+                store.refuse_input(path, &old)?;
+                create_file(store, path, size, mode).map_err(failed)?
             }
-            _ => create_file(path, size, mode).map_err(failed)?,
+            _ => create_file(store, path, size, mode).map_err(failed)?,
         };
         Ok(Self { path: path.into(), mode, kind })
     }
@@ -57,7 +59,7 @@ impl Sink {
                 sluice_graphs::exclusive(|| file.write_all_at(bytes, offset))
                     .map_err(|cause| failed_write(&self.path, &cause))
             }
-            Kind::Stream(buffer) => {
+            Kind::Buffer(buffer) => {
                 buffer.lock()[offset as usize..][..bytes.len()].copy_from_slice(bytes);
                 Ok(())
             }
@@ -67,13 +69,11 @@ impl Sink {
     pub fn publish(self, store: &Store) -> Result<()> {
         let path = &self.path;
         let published = match self.kind {
-            Kind::Stream(buffer) => {
-                File::create(path).and_then(|mut stream| stream.write_all(&buffer.into_inner()))
-            }
+            Kind::Buffer(buffer) => store.outputs.write(path, buffer.into_inner()),
             Kind::Named(file, name) => replace(store, path, file, name),
             Kind::Unnamed(file) => match link(&file, path) {
                 Ok(()) => Ok(()),
-                Err(_) => name_beside(path, file, self.mode)
+                Err(_) => name_beside(store, path, file, self.mode)
                     .and_then(|(file, name)| replace(store, path, file, name)),
             },
         };
@@ -85,12 +85,19 @@ fn failed_write(path: &Path, cause: &io::Error) -> Errors {
     Problem::io("write the output", cause).at(path).into()
 }
 
-fn create_file(path: &Path, size: u64, mode: u32) -> io::Result<Kind> {
+fn buffer(size: u64) -> io::Result<Kind> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size as usize)?;
+    bytes.resize(size as usize, 0);
+    Ok(Kind::Buffer(Mutex::new(bytes)))
+}
+
+fn create_file(store: &Store, path: &Path, size: u64, mode: u32) -> io::Result<Kind> {
     let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
     let kind = match rustix::fs::open(folder_of(path), flags, Mode::from_raw_mode(mode)) {
         Ok(file) => Kind::Unnamed(file.into()),
         Err(Errno::OPNOTSUPP | Errno::ISDIR | Errno::INVAL) => {
-            let (file, name) = temporary(mode).tempfile_in(folder_of(path))?.into_parts();
+            let (file, name) = temporary(store, path, |name| create_new(name, mode))?;
             Kind::Named(file, name)
         }
         Err(cause) => return Err(cause.into()),
@@ -122,11 +129,11 @@ fn link(file: &File, path: &Path) -> io::Result<()> {
 }
 
 /// Gives an unnamed file a temporary name, by copying it if it cannot be linked.
-fn name_beside(path: &Path, mut file: File, mode: u32) -> io::Result<(File, TempPath)> {
-    if let Ok(linked) = temporary(mode).make_in(folder_of(path), |name| link(&file, name)) {
-        return Ok((file, linked.into_temp_path()));
+fn name_beside(store: &Store, path: &Path, mut file: File, mode: u32) -> io::Result<(File, TempPath)> {
+    if let Ok(((), name)) = temporary(store, path, |name| link(&file, name)) {
+        return Ok((file, name));
     }
-    let (mut copy, name) = temporary(mode).tempfile_in(folder_of(path))?.into_parts();
+    let (mut copy, name) = temporary(store, path, |name| create_new(name, mode))?;
     io::copy(&mut file, &mut copy)?;
     Ok((copy, name))
 }
@@ -138,15 +145,23 @@ fn replace(store: &Store, path: &Path, file: File, name: TempPath) -> io::Result
     if let Ok(old) = rustix::fs::open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty())
     {
         let size = rustix::fs::fstat(&old)?.st_size as u64;
-        store.keep_replaced_output(old, size);
+        store.outputs.keep_replaced(old, size);
     }
     name.persist(path).map_err(|failure| failure.error)
 }
 
-fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".sluice-").permissions(fs::Permissions::from_mode(mode));
-    builder
+/// Has `create` make a file beside `path`, under a name that is not taken.
+fn temporary<T>(
+    store: &Store,
+    path: &Path,
+    create: impl Fn(&Path) -> io::Result<T>,
+) -> io::Result<(T, TempPath)> {
+    let create = |name: &Path| store.outputs.create_temporary(name, || create(name));
+    Ok(tempfile::Builder::new().prefix(".sluice-").make_in(folder_of(path), create)?.into_parts())
+}
+
+fn create_new(path: &Path, mode: u32) -> io::Result<File> {
+    File::options().write(true).create_new(true).mode(mode).open(path)
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -1,0 +1,7 @@
+# If no thread can be started, the link carries on alone and gives the same file.
+# @differs on bfd lld gold: they make no such promise
+compile x.c <<< 'char data[8 << 20] = {1}; void _start(void) {}'
+ld x.o -o whole
+silently strace -f -o calls -e inject=clone,clone3:error=EAGAIN "$sluice" --threads=8 x.o -o alone
+has 'clone.*INJECTED' cat calls
+cmp whole alone
