@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::batches::{Batches, Span};
-use crate::context::Cx;
+use crate::context::{self, Cx};
 use crate::diagnostic::{Problem, Result, all};
 use crate::elf::{self, Malformed, Parsed, SectionHeader, Table, Unaligned};
 use crate::ids::{NameId, ObjectId, Referent, SectionId};
@@ -42,9 +42,9 @@ struct Claims<'r, 'a> {
 /// Links each section to its relocations, and settles the groups.
 pub fn survey<'a>(cx: &Cx<'_, 'a>, resolved: &Resolved<'a>, batches: &Batches) -> Result<Survey<'a>> {
     let arena = cx.arena();
-    let relocations: &[AtomicU32] = arena.zeroed(resolved.section_count);
+    let relocations: &[AtomicU32] = context::table(cx, resolved.section_count);
     let others = Interner::new(arena, resolved.section_count / 32);
-    let claims = Claims { resolved, by_name: arena.zeroed(resolved.names.id_bound()), others };
+    let claims = Claims { resolved, by_name: context::table(cx, resolved.names.id_bound()), others };
 
     let groups = all(cx.for_each_with("claim groups", batches.iter(), Vec::new, |groups, spans| {
         cx.describe(|| resolved.describe(spans[0].list));

@@ -15,7 +15,7 @@ pub use rules::{MergeKind, Mergeable};
 use strum::EnumCount;
 
 use crate::batches::{Batches, cut};
-use crate::context::Cx;
+use crate::context::{self, Cx};
 use crate::diagnostic::{Place, Result, all};
 use crate::elf::{Rela, SectionHeader, Table};
 use crate::ids::{ObjectId, SectionId, Set};
@@ -96,7 +96,7 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
     let batches = Batches::new(counts.map(|count| (count, count)), SECTIONS_PER_CHUNK);
     let survey = groups::survey(cx, &resolved, &batches)?;
 
-    let table: &mut [Section] = cx.arena().zeroed(resolved.section_count);
+    let table: &mut [Section] = context::table(cx, resolved.section_count);
     let custom_names =
         Interner::new(cx.arena(), if cx.options.is_partial() { resolved.section_count / 2 } else { 64 });
     let found = cx.for_each("classify", batches.with(table), |(spans, mut table)| {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Contents, Output, Source};
 use crate::batches::Batches;
-use crate::context::Cx;
+use crate::context::{self, Cx};
 use crate::elf::MAX_SIZE;
 use crate::gather::Member;
 use crate::ids::SectionId;
@@ -59,7 +59,7 @@ impl Placement {
 impl<'a> Placements<'a> {
     /// `frames` is the start of `.eh_frame`.
     pub(super) fn new(cx: &Cx<'_, 'a>, contents: &Contents, outputs: &[Output], frames: Placement) -> Self {
-        let table: &[AtomicU64] = cx.arena().zeroed(contents.resolved.section_count);
+        let table: &[AtomicU64] = context::table(cx, contents.resolved.section_count);
         let mut runs: Vec<(u32, u64, &[Member])> = Vec::new();
         for (index, output) in (0..).zip(outputs) {
             runs.extend(output.parts.iter().filter_map(|part| match part.source {

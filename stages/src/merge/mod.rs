@@ -16,7 +16,7 @@ use plan::{Plan, in_parcels};
 
 use crate::batches::cut;
 use crate::classify::{MergeKind, Mergeable, Sections};
-use crate::context::Cx;
+use crate::context::{self, Cx};
 use crate::diagnostic::{Problem, Result, all, text};
 use crate::elf::Cursor;
 use crate::ids::SectionId;
@@ -114,7 +114,11 @@ fn merge<'r, 'a>(
             let batches = *next..*next + group.len();
             *next = batches.end;
             let count: usize = counts[batches.clone()].iter().sum();
-            Some(Pool { kind, batches, table: Interner::new(arena, count - count / 5) })
+            Some(Pool {
+                kind,
+                batches,
+                table: Interner::with_slots(arena, count - count / 5, |slots| context::table(cx, slots)),
+            })
         })
         .collect();
 
@@ -178,7 +182,7 @@ fn number_pieces<'a>(
     batches: &[Batch],
 ) -> Result<Vec<&'a [AtomicU32]>> {
     let offsets: Vec<&[AtomicU32]> =
-        pools.iter().map(|pool| &*cx.arena().zeroed(pool.table.id_bound())).collect();
+        pools.iter().map(|pool| &*context::table(cx, pool.table.id_bound())).collect();
     let mut work = Vec::with_capacity(batches.len());
     for pool in pools {
         let mut size = 0;

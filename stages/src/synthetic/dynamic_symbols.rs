@@ -7,7 +7,7 @@ use super::slots::Slots;
 use super::{Contribution, ENTRIES_PER_PIECE, entries_of, hash_tables};
 use crate::bind::{Global, Symbols, Traits};
 use crate::classify::Standard;
-use crate::context::{Cx, Link};
+use crate::context::{self, Cx, Link};
 use crate::diagnostic::{Problem, Result};
 use crate::elf::{self, Cursor, Sym};
 use crate::ids::{ObjectId, Referent};
@@ -128,7 +128,7 @@ impl<'a> DynamicSymbols<'a> {
         .concat();
         let (entries, first_hashed) = hash_tables::sort_by_bucket(&lists);
 
-        let indexes: &[AtomicU32] = cx.arena().zeroed(resolved.names.id_bound());
+        let indexes: &[AtomicU32] = context::table(cx, resolved.names.id_bound());
         let pieces = cx.for_each(
             "number",
             (0..).step_by(ENTRIES_PER_PIECE).zip(entries.chunks(ENTRIES_PER_PIECE)),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Contribution, entries_of};
 use crate::batches::{Batches, Span, cut};
 use crate::classify::{Sections, Standard};
-use crate::context::Cx;
+use crate::context::{self, Cx};
 use crate::diagnostic::{Problem, Result, all};
 use crate::elf::{Cursor, RelocationInfo};
 use crate::ids::{Map, Referent, SectionId};
@@ -281,7 +281,7 @@ pub fn sort_index<'a>(cx: &Cx<'_, 'a>, image: &Image<'_, 'a>) -> Result<&'a [[i3
     }
     let (frames, start, index) =
         (&image.frames, image.start_of(Standard::Frames), image.start_of(Standard::FrameIndex));
-    let mut rest = cx.arena().zeroed(frames.count());
+    let mut rest = context::table(cx, frames.count());
     let pieces = frames.pieces.iter().map(|piece| (piece, cut(&mut rest, piece.count)));
     let lists =
         all(cx.for_each("index unwind tables", pieces, |(piece, entries): (_, &'a mut [[i32; 2]])| {
@@ -304,7 +304,7 @@ pub fn sort_index<'a>(cx: &Cx<'_, 'a>, image: &Image<'_, 'a>) -> Result<&'a [[i3
     let mut limits: Vec<i64> =
         lists.iter().filter_map(|list| list.get(list.len() / 2)).map(|entry| entry[0].into()).collect();
     limits.sort_unstable();
-    let (mut lists, index) = (lists, cx.arena().zeroed(frames.count()));
+    let (mut lists, index) = (lists, context::table(cx, frames.count()));
     let mut rest = &mut *index;
     let ranges = limits.into_iter().skip(1).chain([i64::MAX]).map(|limit| {
         let is_below = |entry: &[i32; 2]| i64::from(entry[0]) < limit;
