@@ -16,6 +16,7 @@ import corpus
 import linked_clang
 import peers
 import report
+import simulator
 import verify
 from job import REPOSITORY, Job
 from linker import Linker
@@ -35,6 +36,8 @@ def main() -> int:
     jobs = corpus.prepare(options.jobs)
     if options.command == "verify":
         return 0 if verify.verify(ours, jobs, options.seeds) else 1
+    if options.command == "simulator":
+        return 0 if simulator.check(ours, jobs, options.runs) else 1
 
     conditions = Conditions(options.runs, options.relink, options.tmpfs, tuple(shlex.split(options.flags)))
     match options.command:
@@ -94,7 +97,7 @@ def time_linked_clang(ours: Linker, runs: int | None) -> bool:
 
 
 def build_sluice() -> Path:
-    subprocess.run(["cargo", "build", "--release", "--locked", "--bin", "sluice"], cwd=REPOSITORY, check=True)
+    subprocess.run(["cargo", "build", "--release", "--locked", "--bins"], cwd=REPOSITORY, check=True)
     return REPOSITORY / os.environ.get("CARGO_TARGET_DIR", "target") / "release/sluice"
 
 
@@ -115,16 +118,17 @@ def parse_arguments() -> argparse.Namespace:
     threads = command("threads", "two threads against one")
     clang = command("clang", "start-up and compile time of the linked clang against lld's")
     verifying = command("verify", "determinism, each job's check, eu-elflint and gdb")
+    simulating = command("simulator", "predicted against measured times, work over span, cost of recording")
 
     compare.add_argument("old", type=program, help="the build to compare with")
-    for each in (everything, racing, compare, threads, clang, verifying):
+    for each in (everything, racing, compare, threads, clang, verifying, simulating):
         each.add_argument("linker", nargs="?", type=program, help="default: build Sluice in release mode")
-    for each in (setup, everything, racing, compare, threads, verifying):
+    for each in (setup, everything, racing, compare, threads, verifying, simulating):
         each.add_argument(
             "--jobs",
             nargs="+",
             choices=[*corpus.GROUPS, *corpus.RECIPES],
-            default=list(corpus.GROUPS),
+            default=simulator.LARGEST_JOBS if each is simulating else list(corpus.GROUPS),
             metavar="JOB",
             help="any of %(choices)s",
         )
@@ -132,7 +136,7 @@ def parse_arguments() -> argparse.Namespace:
         each.add_argument("--peers", nargs="+", choices=peers.NAMES, default=peers.FASTEST)
     for each in (everything, racing):
         each.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw the wall times")
-    for each in (everything, racing, compare, threads, clang):
+    for each in (everything, racing, compare, threads, clang, simulating):
         each.add_argument("--runs", type=positive, help="default: more for quicker jobs")
     for each in (everything, racing, compare, threads):
         each.add_argument("--flags", default="", help="options for every linker, as in --flags='-s -O2'")
