@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use sluice_graphs::render::Format;
-use sluice_stages::options::{BuildId, Name};
+use sluice_stages::options::{BuildId, Name, NetworkFormat};
 
 use super::error::Objection;
 
@@ -87,6 +87,11 @@ pub(super) fn graph_file(value: &OsStr) -> Result<PathBuf, Objection> {
         Err(unknown) if !value.is_empty() => Err(Objection::Invalid(unknown.to_string())),
         _ => Ok(value.into()),
     }
+}
+
+pub(super) fn network_file(value: &OsStr) -> Result<(PathBuf, NetworkFormat), Objection> {
+    let format = NetworkFormat::from_path(value.as_ref());
+    Ok((value.into(), format.ok_or_else(|| expected("a name that ends in .dot, .graphml or .json"))?))
 }
 
 pub(super) fn build_id(style: &OsStr) -> Result<Option<BuildId>, Objection> {

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+pub use sluice_graphs::render::NetworkFormat;
+
 /// A symbol or section name. ELF names are bytes and need not be UTF-8.
 pub type Name = Vec<u8>;
 
@@ -27,6 +29,7 @@ pub struct Options {
     /// `--emit-relocs`.
     pub emit_relocations: bool,
     pub gc_sections: bool,
+    pub gc_algorithm: GcAlgorithm,
     /// `--no-relax`: leave loads from the GOT as they are.
     pub no_relax: bool,
     pub eh_frame_hdr: bool,
@@ -344,6 +347,39 @@ pub struct ReportOptions {
     /// `-y`.
     pub traced_symbols: Vec<Name>,
     pub warn_common: bool,
+    /// `--why-extract`; `-` is standard output.
+    pub why_extract: Option<PathBuf>,
+    pub liveness: LivenessReports,
+}
+
+/// The reports that read the garbage collector's graph.
+#[derive(Clone, Debug, Default)]
+pub struct LivenessReports {
+    /// `--why-live` patterns.
+    pub why_live: Vec<Name>,
+    /// `--size-report`; `-` is standard output.
+    pub size_report: Option<PathBuf>,
+    /// `--dump-gc-graph`.
+    pub graph_file: Option<(PathBuf, NetworkFormat)>,
+    /// `--gc-graph-around` patterns.
+    pub graph_around: Vec<Name>,
+    /// `--gc-graph-radius`. If absent, 1.
+    pub graph_radius: Option<usize>,
+}
+
+impl LivenessReports {
+    pub(crate) fn any(&self) -> bool {
+        !self.why_live.is_empty() || self.size_report.is_some() || self.graph_file.is_some()
+    }
+}
+
+/// How `--gc-sections` finds the live sections. The result is the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum GcAlgorithm {
+    #[default]
+    Walk,
+    /// Squares the adjacency matrix until it stops changing. For small links only.
+    Matrix,
 }
 
 impl ReportOptions {

@@ -62,6 +62,7 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     // What is live. A section that is folded away keeps its symbols, so they are listed first.
     let unwind    = dag.actor("split unwind tables", (&resolved, &sections), split_unwind_tables);
     let live      = dag.actor("mark", (&resolved, &sections, &symbols, &unwind, &remarks), mark);
+    reports.extend(asked.liveness.any().then(|| dag.actor("explain liveness", (&resolved, &sections, &symbols, &unwind, &live), explain_liveness)));
     let constants = dag.actor("merge constants", (&resolved, &sections, &live), merge_constants);
     let listed    = dag.actor("list symbols", (&resolved, &sections, &symbols, &live), list_symbols);
     let live      = match link.options.fold.mode {
@@ -86,6 +87,7 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
 
     // What else was asked for. If a report cannot be written, there is no output either.
     reports.extend((asked.trace > 1).then(|| dag.actor("trace members", &resolved, trace_members)));
+    reports.extend(asked.why_extract.is_some().then(|| dag.actor("explain extractions", &resolved, explain_extractions)));
     reports.extend((!asked.traced_symbols.is_empty()).then(|| dag.actor("trace symbols", (&resolved, &remarks), trace_symbols)));
     reports.extend(asked.warn_common.then(|| dag.actor("warn of commons", (&resolved, &remarks), warn_of_commons)));
     reports.extend((asked.map.is_some() || asked.cross_references).then(|| dag.actor("write map", &image, write_map)));

@@ -1,7 +1,7 @@
 //! Options that decide what Sluice says about a link.
 
 use super::{Row, accepted, checked, flag, refused, value};
-use crate::cli::values::{count, name};
+use crate::cli::values::{count, name, network_file};
 use crate::cli::{Color, DiagnosticsFormat};
 
 #[rustfmt::skip]
@@ -22,6 +22,18 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.report.print_gc_sections = true),
     flag("--no-print-gc-sections", "Do not list them (default).",
         |s| s.link.report.print_gc_sections = false),
+    value("+--why-live=GLOB", "Print a shortest chain of references from a root to each symbol whose mangled or demangled name matches.",
+        |s, v| s.link.report.liveness.why_live.push(name(v))),
+    value("+--why-extract=FILE", "Write to FILE the reference for which each archive member was linked. - is standard output.",
+        |s, v| s.link.report.why_extract = Some(v.into())),
+    value("+--size-report=FILE", "Write own and retained sizes by symbol, object and library: .json, an .html treemap, or else text. - is standard output.",
+        |s, v| s.link.report.liveness.size_report = Some(v.into())),
+    checked("+--dump-gc-graph=FILE", "Write the graph of sections and references, as .dot, .graphml or .json.",
+        |s, v| network_file(v).map(|file| s.link.report.liveness.graph_file = Some(file))),
+    value("+--gc-graph-around=GLOB", "Cut that graph down to the matching symbols, what leads to them and what they lead to.",
+        |s, v| s.link.report.liveness.graph_around.push(name(v))),
+    checked("+--gc-graph-radius=COUNT", "Follow at most COUNT edges from those symbols. The default is 1.",
+        |s, v| count(v).map(|radius| s.link.report.liveness.graph_radius = Some(radius))),
     value("-Map=FILE", "Write a map of sections and symbols to FILE. A folder gets OUTPUT.map, % stands for the output, and - for standard output.",
         |s, v| s.link.report.map = Some(v.into())),
     flag("-M, --print-map", "Print the map.",
@@ -67,7 +79,7 @@ pub(super) const ROWS: &[Row] = &[
     accepted("--print-map-discarded, --no-print-map-discarded, +--print-map-locals, +--no-print-map-locals",
         "These choose among the parts of GNU ld's map."),
 
-    refused("+--why-extract, +--why-live, +--print-archive-stats, +--print-symbol-counts=VALUE",
+    refused("+--print-archive-stats, +--print-symbol-counts=VALUE",
         "these reports on archives and symbols"),
     refused("+--reproduce, +--repro[=FILE]", "archiving the inputs of a link"),
     refused("--error-handling-script=FILE", "running a script on errors"),

@@ -1,6 +1,6 @@
 //! Options that choose the kind of output, what goes into it, and where.
 
-use sluice_stages::options::{OutputKind, Strip};
+use sluice_stages::options::{GcAlgorithm, OutputKind, Strip};
 
 use super::{Row, accepted, checked, flag, refused, value};
 use crate::cli::values::{build_id, hexadecimal, number, package_metadata};
@@ -27,6 +27,8 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.gc_sections = true),
     flag("--no-gc-sections", "Keep unreferenced sections (default).",
         |s| s.link.gc_sections = false),
+    value("+--gc-algorithm=walk|matrix", "Find the live sections by a parallel walk (default), or by squaring the adjacency matrix of a small link.",
+        |s, v| s.link.gc_algorithm = if v == "matrix" { GcAlgorithm::Matrix } else { GcAlgorithm::Walk }),
     flag("--relax", "Turn loads from the GOT into direct references where possible (default).",
         |s| s.link.no_relax = false),
     flag("--no-relax", "Leave loads from the GOT as they are.",

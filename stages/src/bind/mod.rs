@@ -88,6 +88,13 @@ impl Nodes {
     pub fn enumeration(&self, destination: Destination) -> u32 {
         self.first_enumeration + destination.0
     }
+
+    /// The output section that a node enumerates, if it is that kind of node.
+    pub fn destination(&self, node: u32) -> Option<Destination> {
+        (self.first_enumeration..self.first_common)
+            .contains(&node)
+            .then(|| Destination(node - self.first_enumeration))
+    }
 }
 
 impl Binding {

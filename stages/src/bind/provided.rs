@@ -25,6 +25,10 @@ pub enum Provided {
     ImageEnd,
     /// What offsets in this module's thread-local variables count from.
     TlsModuleBase,
+    /// One end of the table of emulated thread-local variables.
+    EmulatedTls {
+        is_end: bool,
+    },
     /// The result of the script assignment with this index.
     Assignment(usize),
 }
@@ -57,6 +61,13 @@ pub fn find<'a>(
         {
             let name = [prefix.as_bytes(), sections.output_name(destination)].concat();
             finder.offer(&name, value, Binding { node, traits: Traits::empty() }, Remark::PROTECTED);
+        }
+    }
+    // Input sections of this name come first.
+    for (name, is_end) in [(&b"__start_emutls_vars"[..], false), (b"__stop_emutls_vars", true)] {
+        if resolved.find(name).is_some_and(|name| !finder.found.contains_key(&name)) {
+            let binding = Binding { node: Nodes::NONE, traits: Traits::empty() };
+            finder.offer(name, Provided::EmulatedTls { is_end }, binding, Remark::HIDDEN);
         }
     }
     finder.assign(link, sections)?;

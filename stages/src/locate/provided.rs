@@ -82,6 +82,10 @@ fn locate_standard(image: &Image, value: Provided) -> Location {
             end_of_last(|output| output.is_in_file() && !output.has_flag(elf::SHF_X86_64_LARGE))
         }
         Provided::ImageEnd => end_of_last(|_| true),
+        Provided::EmulatedTls { is_end } => {
+            let offset = image.slots.emulated_tls_bounds[usize::from(is_end)];
+            image.layout.index_of(Standard::Got).map_or(header, |got| start(got).plus(offset))
+        }
         Provided::TlsModuleBase => {
             // In an executable, offsets in the module have been rewritten to count from the thread pointer.
             let address = if image.link.is_shared() { image.tls_start } else { image.thread_pointer };

@@ -83,6 +83,7 @@ pub fn judge(cx: &Cx, resolved: Arc<Resolved>, symbols: Arc<Symbols>) -> Result<
         taken,
         groups,
         hidden,
+        extractions: crate::reports::list_extractions(cx, resolved),
         product_count: 0,
     };
     Ok(Judgement { files, relink, native })

@@ -21,6 +21,8 @@ pub struct Relink {
     pub(super) groups: Vec<Name>,
     /// Names that the compiler's objects must not export.
     pub hidden: Vec<Name>,
+    /// The first pass's lines for `--why-extract`.
+    pub extractions: String,
     /// How many objects the compiler made. They are the last files.
     pub(super) product_count: usize,
 }

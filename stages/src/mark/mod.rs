@@ -6,26 +6,27 @@
 mod graph;
 mod marks;
 mod report;
+mod roots;
 mod scan;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
-use graph::SectionGraph;
-use marks::Marks;
+pub use graph::{SectionGraph, Via};
+pub use roots::{Root, roots};
 pub use scan::Demands;
 use scan::Scanner;
-use sluice_graphs::{AtomicBitSet, Budget, reach};
+use sluice_graphs::{AtomicBitSet, Budget, reach, reach_by_matrix};
 
 use crate::batches::Batches;
-use crate::bind::{Nodes, Symbols, Traits};
+use crate::bind::{Nodes, Symbols};
 use crate::classify::{Flags, Role, Section, Sections, View};
 use crate::context::{Cx, Remarks};
 use crate::diagnostic::{Problem, Result};
 use crate::elf::Rela;
 use crate::ids::{NameId, ObjectId, SectionId};
-use crate::options::Options;
+use crate::options::{GcAlgorithm, Options};
 use crate::relocation::{Needs, Rules};
 use crate::resolve::Resolved;
 use crate::target::{Target, with_target};
@@ -92,6 +93,7 @@ pub fn mark<'a>(
             Problem::Conflict("--gc-sections with -r needs a root: name one with -e or -u".into()).into()
         );
     }
+    let graph = SectionGraph::new(cx, &resolved, &sections, &symbols, &unwind);
     let scanner = Scanner {
         options: cx.options,
         rules: Rules::new(cx.options),
@@ -99,12 +101,12 @@ pub fn mark<'a>(
         sections: &sections,
         symbols: &symbols,
         unwind: &unwind,
-        marks: Marks::new(cx, &resolved, &sections, &symbols),
+        marks: graph.marks,
         needs: cx.arena().zeroed(resolved.names.id_bound()),
     };
     let reached = cx.options.gc_sections.then(|| AtomicBitSet::new(symbols.nodes.count as usize));
     let demands = with_target!(resolved.target.machine, T => match &reached {
-        Some(reached) => walk::<T>(cx, &scanner, reached),
+        Some(reached) => walk::<T>(cx, &scanner, graph, reached)?,
         None => scan_everything::<T>(cx, &scanner),
     });
     let live = Live { reached, needs: scanner.needs, demands: Demands::join(demands), folded: Vec::new() };
@@ -112,43 +114,30 @@ pub fn mark<'a>(
     Ok(live)
 }
 
-fn walk<T: Target>(cx: &Cx, scanner: &Scanner, reached: &AtomicBitSet) -> Vec<Demands> {
-    let Scanner { resolved, sections, symbols, unwind, marks, .. } = *scanner;
-    let exported = cx.for_each("find roots", symbols.globals.chunks(8), |chunks| {
-        let globals = chunks.iter().copied().flatten().map(|global| global.binding);
-        globals
-            .filter(|binding| binding.traits.contains(Traits::EXPORTED))
-            .map(|binding| binding.node)
-            .collect::<Vec<_>>()
-    });
-    let requested = resolved.object(ObjectId(0)).mentions.iter().map(|mention| mention.name());
-    let hooks = cx.options.dynamic.hooks().into_iter().filter_map(|name| symbols.defined(resolved, name));
-    // Nothing defines `__start_X` in a partial link, so no edge leads from a use of it to the sections.
-    let enumerated = sections.findings.enumerable.iter().take_while(|_| cx.options.is_partial()).filter(
-        |(destination, _)| {
-            let name = sections.output_name(*destination);
-            [&b"__start_"[..], b"__stop_"]
-                .iter()
-                .any(|prefix| resolved.find(&[prefix, name].concat()).is_some())
-        },
-    );
-    let roots = (requested.chain(hooks).map(|name| symbols.binding(name).node))
-        .chain(sections.findings.roots.iter().map(|section| section.0))
-        .chain(enumerated.map(|(_, section)| section.0))
-        .chain(exported.into_iter().flatten())
-        .filter(|&node| node != Nodes::NONE);
-
-    let mut enumerable = sections.findings.enumerable.clone();
-    enumerable.sort_by_key(|(destination, _)| destination.0);
-    let graph =
-        SectionGraph { resolved, sections, nodes: symbols.nodes, unwind, marks, enumerable: &enumerable };
-    let scanned_nodes = if cx.options.is_partial() { 0 } else { symbols.nodes.first_enumeration };
-    reach(cx, "walk", graph, roots, reached, BUDGET, Demands::default, |demands, node, upcoming| {
-        graph.prefetch(upcoming);
+fn walk<T: Target>(
+    cx: &Cx,
+    scanner: &Scanner,
+    graph: SectionGraph,
+    reached: &AtomicBitSet,
+) -> Result<Vec<Demands>> {
+    let roots = roots(cx, scanner.resolved, scanner.sections, scanner.symbols, |node, _| node);
+    let scanned_nodes = if cx.options.is_partial() { 0 } else { graph.nodes.first_enumeration };
+    let scan = |demands: &mut Demands, node| {
         if node < scanned_nodes {
             scanner.scan_section::<T>(SectionId(node), demands);
         }
-    })
+    };
+    if cx.options.gc_algorithm == GcAlgorithm::Matrix {
+        let nodes = reach_by_matrix(cx, "square", graph, roots, reached)
+            .map_err(|limit| Problem::Limit(format!("{limit}; use --gc-algorithm=walk")))?;
+        let mut demands = Demands::default();
+        nodes.into_iter().for_each(|node| scan(&mut demands, node));
+        return Ok(vec![demands]);
+    }
+    Ok(reach(cx, "walk", graph, roots, reached, BUDGET, Demands::default, |demands, node, upcoming| {
+        graph.prefetch(|distance| upcoming.get(distance).copied());
+        scan(demands, node);
+    }))
 }
 
 fn scan_everything<T: Target>(cx: &Cx, scanner: &Scanner) -> Vec<Demands> {

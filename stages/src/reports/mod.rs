@@ -2,6 +2,8 @@
 //! and whose result is its text for standard output, if it has any.
 
 mod dependencies;
+mod extractions;
+mod liveness;
 mod map;
 mod planted;
 mod trace;
@@ -9,12 +11,19 @@ mod trace;
 use std::path::Path;
 
 pub use dependencies::write_dependencies;
+pub use extractions::{explain_extractions, list_extractions};
+pub use liveness::explain_liveness;
 pub use map::write_map;
 pub use planted::show_planted_warnings;
 pub use trace::{trace_files, trace_members, trace_symbols, warn_of_commons};
 
 use crate::context::Link;
 use crate::diagnostic::{Problem, Result};
+
+/// Saves a report, unless its path is `-`, which stands for standard output.
+fn deliver(link: &Link, path: &Path, text: String) -> Result<String> {
+    if path.as_os_str() == "-" { Ok(text) } else { save(link, path, text.as_bytes()) }
+}
 
 /// A report that goes to a file has nothing for standard output.
 fn save(link: &Link, path: &Path, text: &[u8]) -> Result<String> {

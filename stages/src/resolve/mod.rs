@@ -30,6 +30,8 @@ pub struct Resolved<'a> {
     pub names: Interner<'a>,
     /// By `ObjectId`. The first stands for the command line.
     pub objects: Vec<Object<'a>>,
+    /// Each member that an archive gave up, with the name that it was wanted for. Only for `--why-extract`.
+    pub extractions: Vec<(ObjectId, NameId)>,
     pub section_count: usize,
     /// One more than the highest symbol number: see [`Numbering`].
     pub symbol_count: usize,
@@ -129,6 +131,7 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, mut inputs: Inputs<'a>, loaded: Loaded<'a>) 
         directives: inputs.directives,
         names,
         objects,
+        extractions: outcome.extractions,
         section_count,
         symbol_count,
         local_batches,

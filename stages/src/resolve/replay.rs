@@ -17,6 +17,7 @@ use crate::open::{Inputs, Step};
 pub struct Outcome<'a> {
     /// In the order that they were taken.
     pub objects: Vec<Object<'a>>,
+    pub extractions: Vec<(ObjectId, NameId)>,
     /// In the order that they were found to be needed, each with the position of its step.
     pub needed: Vec<(usize, LibraryId)>,
     pub in_dropped_libraries: Set<NameId>,
@@ -31,6 +32,7 @@ pub struct Replay<'r, 'a> {
     seen: Vec<Seen>,
     taken: Vec<bool>,
     objects: Vec<Object<'a>>,
+    extractions: Vec<(ObjectId, NameId)>,
     is_needed: Vec<bool>,
     needed: Vec<(usize, LibraryId)>,
     /// The names in the `DT_NEEDED` entries of the needed libraries.
@@ -59,6 +61,7 @@ impl<'r, 'a> Replay<'r, 'a> {
             seen: vec![Seen::empty(); loaded.reader.names.id_bound()],
             taken: vec![false; inputs.files.len()],
             objects: Vec::new(),
+            extractions: Vec::new(),
             is_needed: vec![false; inputs.libraries.len()],
             needed: Vec::new(),
             needed_by_libraries: Set::default(),
@@ -87,6 +90,7 @@ impl<'r, 'a> Replay<'r, 'a> {
         Ok(Outcome {
             in_dropped_libraries: replay.in_dropped_libraries(),
             objects: replay.objects,
+            extractions: replay.extractions,
             needed: replay.needed,
             displaced_commons: replay.displaced_commons,
         })
@@ -194,6 +198,9 @@ impl<'r, 'a> Replay<'r, 'a> {
                     // GNU ld does not come back to a name that was defined when it first passed it.
                     let is_due = is_first_pass || !self.newly_common.contains(&name);
                     if self.seen[name.index()].is_undefined() || (is_due && self.initialises(member, name)?) {
+                        if self.link.options.report.why_extract.is_some() {
+                            self.extractions.push((ObjectId(self.objects.len() as u32), name));
+                        }
                         self.take(member)?;
                     }
                     names = &names[position + 1..];

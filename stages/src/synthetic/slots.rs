@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::emulated_tls;
 use super::got::Got;
 use super::notes::Notes;
 use super::plt::Plt;
@@ -17,12 +18,14 @@ use crate::relocation::Needs;
 use crate::resolve::Resolved;
 
 pub struct Slots<'a> {
-    /// Globals in the order of their owners, then locals in input order.
+    /// Globals in the order of their owners, then locals in input order, then the table of emulated TLS.
     pub entries: &'a [Entry],
     /// By name: one more than the index of its entry.
     by_name: &'a [u32],
     by_local: Map<SymbolId, u32>,
     pub got: Got<'a>,
+    /// Where that table starts and ends in the GOT.
+    pub emulated_tls_bounds: [u64; 2],
     pub plt: Plt,
     pub variables: Variables,
 }
@@ -46,11 +49,11 @@ pub fn assign_slots<'a>(
     live: Arc<Live<'a>>,
     notes: Arc<Notes<'a>>,
 ) -> Result<Slots<'a>> {
-    let entry = |referent, traits, needs| Entry { referent, traits, needs, first_word: 0, plt: 0 };
     let mut lists = cx.for_each_with("list needs", symbols.globals.chunks(4), Vec::new, |entries, chunks| {
         let with_needs = |global: &Global| {
             let needs = live.needs(global.name) - Needs::NAME;
-            (!needs.is_empty()).then(|| entry(Referent::Global(global.name), global.binding.traits, needs))
+            (!needs.is_empty())
+                .then(|| Entry::new(Referent::Global(global.name), global.binding.traits, needs))
         };
         entries.clear();
         entries.extend(chunks.iter().copied().flatten().filter_map(with_needs));
@@ -64,12 +67,13 @@ pub fn assign_slots<'a>(
         let binding = Binding::of_definition(object, &sections, id.index, &resolved.symbol(id));
         let traits = binding.map_err(|cause| object.file.malformed(cause))?.traits;
         by_local.insert(id, (global_count + locals.len()) as u32);
-        locals.push(entry(Referent::Local(id), traits, uses.iter().map(|(_, needs)| *needs).collect()));
+        locals.push(Entry::new(Referent::Local(id), traits, uses.iter().map(|(_, needs)| *needs).collect()));
     }
-    lists.push(&locals);
+    let table = emulated_tls::list(cx, &resolved, &sections, &symbols, &live);
+    lists.extend([&locals[..], &table]);
     let entries = cx.arena().concat(&lists);
     let by_name = cx.arena().zeroed(resolved.names.id_bound());
-    for (number, entry) in (1..).zip(&*entries) {
+    for (number, entry) in (1..).zip(&entries[..global_count]) {
         if let Referent::Global(name) = entry.referent {
             by_name[name.index()] = number;
         }
@@ -94,14 +98,24 @@ pub fn assign_slots<'a>(
     }
 
     let names_got = symbols.defined(&resolved, b"_GLOBAL_OFFSET_TABLE_").is_some();
+    let got = Got::new(cx.shared(), resolved.target.format, entries, live.demands.uses_tls_module);
+    let table_start =
+        entries.get(global_count + locals.len()).map_or(0, |first| got.offset(first, Needs::GOT));
     Ok(Slots {
-        got: Got::new(cx.shared(), resolved.target.format, entries, live.demands.uses_tls_module),
+        emulated_tls_bounds: [table_start, table_start + table.len() as u64 * got.format.word_size()],
+        got,
         plt: Plt::new(entries, notes.has_marked_branches, names_got || live.demands.uses_got_base),
         variables: Variables::new(cx, &resolved, &symbols, &live, entries)?,
         entries,
         by_name,
         by_local,
     })
+}
+
+impl Entry {
+    pub(super) fn new(referent: Referent, traits: Traits, needs: Needs) -> Self {
+        Self { referent, traits, needs, first_word: 0, plt: 0 }
+    }
 }
 
 impl Slots<'_> {

@@ -1,0 +1,42 @@
+//! The size report for reading: the largest few of each kind.
+
+use std::cmp::Reverse;
+
+use sluice_graphs::render::printable;
+
+use super::{Group, Liveness, Row, Sizes};
+
+const ROWS: usize = 20;
+
+pub fn write(liveness: &Liveness, sizes: &Sizes) -> String {
+    let mut out = format!("{} live bytes\n", sizes.live_bytes);
+    if !liveness.link.options.gc_sections {
+        out +=
+            "Without --gc-sections everything is kept for its own sake, so nothing retains anything else.\n";
+    }
+    let mut table = |heading: &str, rows: Vec<(u64, u64, String)>| {
+        out += &format!("\n{:>10} {:>6} {:>10}  {heading}\n", "retained", "share", "own");
+        for (retained, own, name) in rows {
+            let share = 100.0 * retained as f64 / sizes.live_bytes as f64;
+            out += &format!("{retained:>10} {share:>5.1}% {own:>10}  {}\n", printable(&name));
+        }
+    };
+    let groups = |mut groups: Vec<&Group>| {
+        groups.retain(|group| group.retained > 0);
+        groups.sort_by_key(|group| Reverse(group.retained));
+        groups.into_iter().take(ROWS).map(|group| (group.retained, group.own, group.name.clone())).collect()
+    };
+    table("library or crate", groups(sizes.libraries.iter().collect()));
+    table("object", groups(sizes.objects.iter().map(|(object, _)| object).collect()));
+
+    let symbol = |row: &Row| {
+        let object = liveness.object(row.node).map(|object| &sizes.objects[object.index()].0.name);
+        let file = object.and_then(|name| name.rsplit('/').next()).map(|name| format!(" in {name}"));
+        (row.retained, row.own, row.name(liveness) + &file.unwrap_or_default())
+    };
+    table("symbol, by retained bytes", sizes.symbols.iter().take(ROWS).map(symbol).collect());
+    let mut by_own: Vec<&Row> = sizes.symbols.iter().collect();
+    by_own.sort_by_key(|row| Reverse(row.own));
+    table("symbol, by own bytes", by_own.into_iter().take(ROWS).map(symbol).collect());
+    out
+}
