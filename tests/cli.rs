@@ -86,7 +86,9 @@ fn the_version_depends_on_the_name_it_is_called_by() {
         assert_eq!(ask("ld.sluice", flag), own);
         assert_eq!(ask("ld", flag), gnu);
     }
-    assert_eq!(ask("ld", "-V"), format!("{gnu}  Supported emulations:\n   elf_x86_64\n"));
+    assert!(
+        ask("ld", "-V").starts_with(&format!("{gnu}  Supported emulations:\n   elf_x86_64\n   elf_i386\n"))
+    );
     // libtool would take either for an ancient ld.
     assert!([own, gnu].iter().all(|line| !line.contains(" 0.") && !line.contains(" 1.")));
 }

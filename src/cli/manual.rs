@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use clap_complete::Shell;
+use sluice_stages::options::Machine;
 
 use super::definitions::command;
 use super::table::{Action, Arity, Row, TOPICS};
@@ -10,9 +11,11 @@ use super::table::{Action, Arity, Row, TOPICS};
 /// The answer to `--help`, for a program that was called as `program`.
 pub fn help(program: &str) -> String {
     let options = command().term_width(100).render_long_help();
+    let formats = Machine::format_names().collect::<Vec<_>>().join(" ");
+    let emulations = Machine::emulations().map(|(name, _)| name).collect::<Vec<_>>().join(" ");
     // libtool makes shared libraries only with a linker whose help has the first of these lines.
     format!(
-        "{options}\n{program}: supported targets: elf64-x86-64\n{program}: supported emulations: elf_x86_64\n"
+        "{options}\n{program}: supported targets: {formats}\n{program}: supported emulations: {emulations}\n"
     )
 }
 

@@ -8,12 +8,27 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use sluice_graphs::render::Format;
-use sluice_stages::options::{BuildId, Name, NetworkFormat};
+use sluice_stages::options::{BuildId, Machine, Name, NetworkFormat};
 
 use super::error::Objection;
 
 pub(super) fn name(value: &OsStr) -> Name {
     value.as_bytes().to_vec()
+}
+
+pub(super) fn machine(value: &OsStr) -> Result<Machine, Objection> {
+    let found = Machine::emulations().find(|(name, _)| value == *name);
+    found
+        .map(|(_, machine)| machine)
+        .ok_or(Objection::Unsupported("this machine; -V lists those that it does"))
+}
+
+/// Whether a file format is ELF rather than `binary`.
+pub(super) fn is_elf_format(value: &OsStr) -> Result<bool, Objection> {
+    let is_elf = Machine::format_names().chain(["elf", "default"]).any(|name| value == name);
+    (is_elf || value == "binary")
+        .then_some(is_elf)
+        .ok_or(Objection::Unsupported("formats other than ELF and raw data"))
 }
 
 /// A number as C writes it: hexadecimal after `0x`, octal after `0`, and otherwise decimal.

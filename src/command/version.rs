@@ -1,6 +1,7 @@
 //! The version line, in the forms by which build systems recognise a linker.
 
 use sluice::cli::Banner;
+use sluice_stages::options::Machine;
 
 /// The release of GNU ld whose command line we answer to.
 const GNU_LD_VERSION: &str = "2.44";
@@ -16,7 +17,8 @@ pub(super) fn text(called_as: &str, banner: Banner) -> String {
         format!("GNU ld (sluice-{version}) {GNU_LD_VERSION}\n")
     };
     if banner == Banner::WithEmulations {
-        text += "  Supported emulations:\n   elf_x86_64\n";
+        text += "  Supported emulations:\n";
+        text.extend(Machine::emulations().map(|(name, _)| format!("   {name}\n")));
     }
     text
 }

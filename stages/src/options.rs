@@ -133,9 +133,10 @@ impl OutputKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Machine {
     X86_64,
+    I386,
 }
 
 #[derive(Clone, Debug, Default)]

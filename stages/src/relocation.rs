@@ -11,7 +11,7 @@ use crate::elf::{Rela, RelocationInfo};
 use crate::ids::Referent;
 use crate::options::Options;
 use crate::resolve::Resolved;
-use crate::target::{Field, Formula, Howto, Misfit, Target, TlsModel};
+use crate::target::{Base, Formula, Howto, Misfit, Target, TlsModel};
 
 #[derive(Clone, Copy)]
 pub struct Rules {
@@ -53,6 +53,8 @@ bitflags::bitflags! {
         const TLS_DESCRIPTOR = 1 << 6;
         /// Nothing but an entry in `.dynsym`.
         const NAME = 1 << 7;
+
+        const SLOTS = Self::GOT.bits() | Self::TLS_GENERAL.bits() | Self::TLS_INITIAL.bits() | Self::TLS_DESCRIPTOR.bits();
     }
 }
 
@@ -69,6 +71,7 @@ pub enum Refusal {
     Unscanned,
     TextRelocation,
     NotLoaded,
+    SlotWithAddend,
 }
 
 impl Rules {
@@ -81,17 +84,51 @@ impl Rules {
         }
     }
 
-    /// `code` gives the input section's bytes. Few relocations need them, and fetching them is a cache miss.
+    /// What the relocation means here. `code` gives the input section's bytes. Few relocations need them, and fetching
+    /// them is a cache miss.
+    #[inline(always)]
+    pub fn howto<'c, T: Target>(
+        self,
+        relocation: &Rela,
+        code: impl FnOnce() -> &'c [u8],
+    ) -> Result<Howto, Fault> {
+        let howto = T::howto(relocation.kind()).ok_or(Fault::UnknownType)?;
+        Ok(T::refine(howto, relocation, !self.is_position_independent, code))
+    }
+
     #[inline(always)]
     pub fn decide<'c, T: Target>(
         self,
-        Howto { formula, field }: Howto,
+        howto: Howto,
         traits: Traits,
         is_writable: bool,
         relocation: &Rela,
         code: impl FnOnce() -> &'c [u8],
     ) -> Action {
-        let is_preemptible = traits.contains(Traits::PREEMPTIBLE);
+        let action = self.choose::<T>(howto, traits, is_writable, relocation, code);
+        let has_slot = matches!(action, Action::ComputeWith(needs) if needs.intersects(Needs::SLOTS));
+        if (has_slot || action == Action::BypassGot)
+            && howto.base == Base::Zero
+            && self.is_position_independent
+        {
+            Action::Refuse(Refusal::NotPositionIndependent)
+        } else if T::SLOTS_HOLD_ADDENDS && has_slot && relocation.r_addend != 0 {
+            Action::Refuse(Refusal::SlotWithAddend)
+        } else {
+            action
+        }
+    }
+
+    #[inline(always)]
+    fn choose<'c, T: Target>(
+        self,
+        Howto { formula, field, .. }: Howto,
+        traits: Traits,
+        is_writable: bool,
+        relocation: &Rela,
+        code: impl FnOnce() -> &'c [u8],
+    ) -> Action {
+        let (is_preemptible, is_pointer) = (traits.contains(Traits::PREEMPTIBLE), field == T::POINTER);
         let can_bypass_got = || self.may_relax && T::can_bypass_got(code(), relocation);
         match formula {
             Formula::Size if is_preemptible && (self.is_shared || traits.contains(Traits::UNDEFINED)) => {
@@ -104,24 +141,28 @@ impl Rules {
             | Formula::TlsInitial
             | Formula::TlsThreadOffset
             | Formula::TlsDescriptor
-            | Formula::TlsDescriptorCall => self.decide_tls(formula, traits, can_bypass_got),
+            | Formula::TlsDescriptorCall => self.decide_tls::<T>(formula, traits, can_bypass_got),
             _ if traits.contains(Traits::THREAD_LOCAL) => Action::Refuse(Refusal::ThreadLocal),
 
-            Formula::Call | Formula::CallFromGot if is_preemptible => Action::ComputeWith(Needs::PLT),
-            Formula::Absolute if is_preemptible => self.point_to_preemptible(field, traits, is_writable),
-            Formula::Relative
-                if is_preemptible && self.is_shared && is_writable && field == Field::Signed32 =>
-            {
-                Action::LookUp
-            }
-            Formula::Relative | Formula::FromGot if is_preemptible => self.bring_into_executable(traits),
+            Formula::Call if is_preemptible => Action::ComputeWith(Needs::PLT),
+            Formula::Absolute if is_preemptible => self.point_to_preemptible(is_pointer, traits, is_writable),
+            Formula::Relative if is_preemptible => match self.bring_into_executable(traits) {
+                // In an executable only an undefined symbol comes to this, and address 0 may be out of reach.
+                Action::Refuse(Refusal::NotPositionIndependent)
+                    if (self.is_shared || is_pointer)
+                        && T::loader_applies(relocation.kind(), is_writable) =>
+                {
+                    Action::LookUp
+                }
+                action => action,
+            },
 
             Formula::Absolute if !self.is_position_independent || traits.contains(Traits::ABSOLUTE) => {
                 Action::Compute
             }
-            Formula::Absolute if field == Field::Word => Action::AddLoadAddress,
+            Formula::Absolute if is_pointer => Action::AddLoadAddress,
             Formula::Absolute => Action::Refuse(Refusal::NotPositionIndependent),
-            Formula::Relative | Formula::FromGot | Formula::Call | Formula::CallFromGot => {
+            Formula::Relative | Formula::Call => {
                 // A use of an undefined weak symbol is guarded, so it does not matter what it comes to. Nor
                 // does a call of a function that `--defsym` has stubbed out with a number.
                 let is_stub = formula == Formula::Call && traits.contains(Traits::PROVIDED);
@@ -141,12 +182,12 @@ impl Rules {
             {
                 Action::BypassGot
             }
-            Formula::Slot | Formula::RelaxableSlot | Formula::SlotFromGot => Action::ComputeWith(Needs::GOT),
+            Formula::Slot | Formula::RelaxableSlot => Action::ComputeWith(Needs::GOT),
         }
     }
 
-    fn point_to_preemptible(self, field: Field, traits: Traits, is_writable: bool) -> Action {
-        match (field == Field::Word, self.is_position_independent) {
+    fn point_to_preemptible(self, is_pointer: bool, traits: Traits, is_writable: bool) -> Action {
+        match (is_pointer, self.is_position_independent) {
             (true, true) => Action::LookUp,
             (true, false) if is_writable || !self.may_copy => Action::LookUp,
             (false, true) => Action::Refuse(Refusal::NotPositionIndependent),
@@ -171,18 +212,24 @@ impl Rules {
     }
 
     /// An executable's variables, and those of the libraries that it starts with, lie at fixed offsets from
-    /// the thread pointer. Its accesses are always rewritten to use that: a static one has no other way.
+    /// the thread pointer. Its accesses are rewritten to use that, where the ABI gives a way to.
     #[inline]
-    fn decide_tls(self, formula: Formula, traits: Traits, can_bypass_got: impl FnOnce() -> bool) -> Action {
+    fn decide_tls<T: Target>(
+        self,
+        formula: Formula,
+        traits: Traits,
+        can_bypass_got: impl FnOnce() -> bool,
+    ) -> Action {
         let is_preemptible = traits.contains(Traits::PREEMPTIBLE);
         let cheapest = if is_preemptible { TlsModel::InitialExec } else { TlsModel::LocalExec };
+        let is_rewritten = !self.is_shared && T::rewrites_tls(formula);
         match formula {
-            Formula::TlsLocal if self.is_shared => Action::Compute,
-            Formula::TlsLocal => Action::RewriteTls(TlsModel::LocalExec),
+            Formula::TlsLocal if is_rewritten => Action::RewriteTls(TlsModel::LocalExec),
+            Formula::TlsLocal => Action::Compute,
             _ if !traits.intersects(Traits::THREAD_LOCAL | Traits::UNDEFINED) => {
                 Action::Refuse(Refusal::NotThreadLocal)
             }
-            Formula::TlsGeneral | Formula::TlsDescriptor | Formula::TlsDescriptorCall if !self.is_shared => {
+            Formula::TlsGeneral | Formula::TlsDescriptor | Formula::TlsDescriptorCall if is_rewritten => {
                 Action::RewriteTls(cheapest)
             }
             Formula::TlsGeneral => Action::ComputeWith(Needs::TLS_GENERAL),
@@ -203,8 +250,8 @@ impl Rules {
 impl Action {
     /// Whether the next relocation is the call of `__tls_get_addr` that the rewrite removes.
     #[inline]
-    pub fn swallows_next(self, formula: Formula) -> bool {
-        matches!((self, formula), (Self::RewriteTls(_), Formula::TlsGeneral | Formula::TlsLocal))
+    pub fn swallows_next<T: Target>(self, relocation: &Rela) -> bool {
+        matches!(self, Self::RewriteTls(_)) && T::swallows_next(relocation.kind())
     }
 }
 
@@ -282,6 +329,9 @@ impl Refusal {
             Self::ThreadLocal => "is not a TLS relocation, but the symbol is thread-local",
             Self::ForeignThreadLocal => "cannot reach a shared library's TLS variable; recompile with -fPIC",
             Self::NotLoaded => "cannot be used in a section that is not loaded",
+            Self::SlotWithAddend => {
+                "needs a GOT entry for an address inside the symbol, which Sluice does not make"
+            }
             Self::Unscanned => "needs a GOT or PLT entry, which it cannot have there",
             Self::Discarded => "refers to a discarded section",
             Self::UnknownSequence => "is not in a TLS code sequence of the ABI, so it cannot be rewritten",

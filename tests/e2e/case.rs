@@ -3,12 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::target::{TARGETS, Target};
+
 /// A case with one value chosen for each of its `@for` lines.
 #[derive(Clone)]
 pub struct Variant {
     pub script: PathBuf,
     /// `topic/name`.
     case: String,
+    pub target: &'static Target,
     /// Shell variables and their values.
     pub settings: Vec<(String, String)>,
     /// The linkers on which the case is known not to hold.
@@ -16,9 +19,10 @@ pub struct Variant {
 }
 
 impl Variant {
-    /// `topic/name:value:value`.
+    /// `topic/name:value:value`, and `@target` unless that is the host.
     pub fn name(&self) -> String {
-        self.settings.iter().fold(self.case.clone(), |name, (_, value)| format!("{name}:{value}"))
+        let name = self.settings.iter().fold(self.case.clone(), |name, (_, value)| format!("{name}:{value}"));
+        if self.target.triple.is_some() { format!("{name}@{}", self.target.name) } else { name }
     }
 
     fn with(&self, variable: &str, value: &str) -> Self {
@@ -28,7 +32,9 @@ impl Variant {
     }
 
     fn has_all(&self, values: &[&str]) -> bool {
-        values.iter().all(|wanted| self.settings.iter().any(|(_, value)| value == wanted))
+        values.iter().all(|wanted| {
+            *wanted == self.target.name || self.settings.iter().any(|(_, value)| value == wanted)
+        })
     }
 }
 
@@ -53,8 +59,17 @@ fn expand(cases: &Path, script: PathBuf) -> Vec<Variant> {
         "{case} must open with a comment that says which rule it checks"
     );
 
-    let mut variants =
-        vec![Variant { script, case: case.clone(), settings: Vec::new(), differs_on: Vec::new() }];
+    let owner = case.split('/').next().and_then(Target::named);
+    let targets = TARGETS.iter().filter(|target| owner.is_none_or(|owner| owner.name == target.name));
+    let mut variants: Vec<_> = targets
+        .map(|target| Variant {
+            script: script.clone(),
+            case: case.clone(),
+            target,
+            settings: Vec::new(),
+            differs_on: Vec::new(),
+        })
+        .collect();
     for directive in header.iter().filter_map(|line| line.strip_prefix('@')) {
         let (head, tail) = directive.split_once(':').unwrap_or((directive, ""));
         let head: Vec<_> = head.split_whitespace().collect();
@@ -69,9 +84,12 @@ fn expand(cases: &Path, script: PathBuf) -> Vec<Variant> {
             ["except", ref values @ ..] if !tail.is_empty() => {
                 variants.retain(|variant| !variant.has_all(values));
             }
+            ["only", ref words @ ..] if !tail.is_empty() => {
+                let (targets, values) = split_at_with(words);
+                variants.retain(|variant| targets.contains(&variant.target.name) || !variant.has_all(values));
+            }
             ["differs", "on", ref words @ ..] if !tail.is_empty() => {
-                let mut parts = words.splitn(2, |word| *word == "with");
-                let (linkers, values) = (parts.next().unwrap_or(&[]), parts.next().unwrap_or(&[]));
+                let (linkers, values) = split_at_with(words);
                 assert!(!linkers.contains(&"sluice"), "{case} must hold on Sluice");
                 for variant in variants.iter_mut().filter(|variant| variant.has_all(values)) {
                     variant.differs_on.extend(linkers.iter().map(|linker| linker.to_string()));
@@ -81,5 +99,12 @@ fn expand(cases: &Path, script: PathBuf) -> Vec<Variant> {
         }
     }
     assert!(!variants.is_empty(), "{case} has no variants left");
+    variants.retain(|variant| variant.target.runs(&variant.name(), owner.is_some()));
     variants
+}
+
+/// The words of a directive before and after `with`.
+fn split_at_with<'w>(words: &'w [&'w str]) -> (&'w [&'w str], &'w [&'w str]) {
+    let mut parts = words.splitn(2, |word| *word == "with");
+    (parts.next().unwrap_or(&[]), parts.next().unwrap_or(&[]))
 }

@@ -4,6 +4,7 @@ mod audit;
 mod case;
 mod linker;
 mod signature;
+mod target;
 mod trial;
 
 use std::path::Path;

@@ -172,4 +172,5 @@ disassembly() { objdump --no-show-raw-insn --disassemble="$1" "${2:-$output}"; }
 # debug COMMAND...: runs gdb's commands on a.out.
 debug() { run gdb -nx -batch -iex 'set debuginfod enabled off' "${@/#/--eval-command=}" ./a.out 2>&1; }
 
+[[ -z $triple ]] || source "$harness_folder/cross.sh"
 source "$case_file"

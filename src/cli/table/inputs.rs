@@ -1,8 +1,9 @@
 //! Options that name inputs, find them, or change how the following ones are read.
 
-use sluice_stages::options::{Input, Machine};
+use sluice_stages::options::Input;
 
 use super::{Row, accepted, checked, flag, refused, value};
+use crate::cli::values::{is_elf_format, machine};
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
@@ -16,8 +17,8 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.search.no_default_folders = true),
     value("-T, --script=FILE", "Read the linker script FILE.",
         |s, v| s.link.inputs.push(Input::Script(v.into(), s.flags))),
-    flag("-m=elf_x86_64", "Link for this machine. By default the inputs decide.",
-        |s| s.link.machine = Some(Machine::X86_64)),
+    checked("-m=EMULATION", "Link for this machine; -V lists them. By default the first input decides.",
+        |s, v| machine(v).map(|machine| s.link.machine = Some(machine))),
 
     flag("--as-needed", "Depend on the following shared libraries only if they are used.",
         |s| s.flags.as_needed = true),
@@ -31,8 +32,8 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.flags.static_only = true),
     flag("-Bdynamic, -dy, -call_shared", "Prefer shared libraries from here on (default).",
         |s| s.flags.static_only = false),
-    value("-b, --format=binary|elf64-x86-64|elf|default", "With binary, link the following files as data, between _binary_NAME_start and _binary_NAME_end.",
-        |s, v| s.flags.binary = v == "binary"),
+    checked("-b, --format=FORMAT", "With binary, link the following files as data, between _binary_NAME_start and _binary_NAME_end.",
+        |s, v| is_elf_format(v).map(|is_elf| s.flags.binary = !is_elf)),
     flag("--push-state", "Save the settings of --as-needed, --whole-archive and -Bstatic.",
         |s| s.push_state()),
     checked("--pop-state", "Bring back the settings last saved.",
@@ -63,11 +64,9 @@ pub(super) const ROWS: &[Row] = &[
     accepted("+--target2, +--stub-group-size=VALUE", "These concern Arm or PowerPC."),
     accepted("+--plt-align, +--power10-stubs[=VALUE]", "These concern PowerPC."),
 
-    refused("-m=EMULATION", "machines other than x86-64"),
-    refused("-A, --architecture, +--in-implib, --out-implib, +--android-memtag-mode=VALUE", "machines other than x86-64"),
+    refused("-A, --architecture, +--in-implib, --out-implib, +--android-memtag-mode=VALUE", "this machine or its features"),
     refused("-EB, --accept-unknown-input-arch, --embedded-relocs, +--cmse-implib, +--android-memtag-heap, \
-             +--android-memtag-stack", "machines other than x86-64"),
-    refused("-b, --format=FORMAT", "inputs in formats other than ELF and raw data"),
+             +--android-memtag-stack", "this machine or its features"),
     refused("-a, -Y, -c, --mri-script=VALUE", "the conventions of HP-UX, Solaris and MRI linkers"),
     refused("--default-script, -dT=FILE", "replacing the default layout"),
     refused("--just-symbols=FILE", "taking only the symbols of an input"),

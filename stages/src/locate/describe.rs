@@ -84,10 +84,8 @@ impl Image<'_, '_> {
         else {
             return Ok(described);
         };
-        let output = self
-            .layout
-            .index_of(self.slots.plt.stubs(&self.resolved).0)
-            .map_or(Location::NO_OUTPUT, |index| index as u32);
+        let output =
+            self.layout.index_of(self.slots.plt.stubs().0).map_or(Location::NO_OUTPUT, |index| index as u32);
         let symbol =
             Sym { st_info: info(st_bind(described.entry.st_info), STT_FUNC), st_size: 0, ..described.entry };
         Ok(self.defined_at(Location { address: self.plt_address(entry.plt), output }, symbol))

@@ -88,7 +88,7 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
         .map(|segment| segment.header)
         .find(|header| header.p_type == elf::PT_TLS)
         .unwrap_or_default();
-    let (stubs, stubs_offset) = layout.contents.slots.plt.stubs(resolved);
+    let (stubs, stubs_offset) = layout.contents.slots.plt.stubs();
     let mut image = Image {
         link: cx.shared(),
         addresses: layout.outputs.iter().map(|output| output.address).collect(),
@@ -279,7 +279,7 @@ impl Image<'_, '_> {
 
     #[inline]
     pub fn plt_address(&self, index: u32) -> u64 {
-        self.first_stub + u64::from(index) * self.resolved.target.plt.entry_size
+        self.first_stub + u64::from(index) * self.slots.plt.shape.entry_size
     }
 
     /// Where the records of `.eh_frame` start.

@@ -108,7 +108,8 @@ impl<'a> Scanner<'_, 'a> {
         entry: &Rela,
         demands: &mut Demands,
     ) -> Result<Scanned, Fault> {
-        let howto = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
+        let code = || view.contents().unwrap_or_default();
+        let howto = self.rules.howto::<T>(entry, code)?;
         let referent = view.object.referent(entry.symbol())?;
         let traits = match referent {
             Referent::Global(name) => self.symbols.binding(name).traits,
@@ -119,24 +120,19 @@ impl<'a> Scanner<'_, 'a> {
         };
         if traits.intersects(Traits::MISSING | Traits::DISCARDED | Traits::INDIRECT)
             && (howto.formula == Formula::None
-                || !self.note_unusual(*view, entry, referent, traits, demands)?)
+                || !self.note_unusual(*view, entry, howto.formula, referent, traits, demands)?)
         {
             return Ok(Scanned::Here);
         }
         let is_writable = view.section.flags.contains(Flags::WRITABLE);
-        let action =
-            self.rules.decide::<T>(howto, traits, is_writable, entry, || view.contents().unwrap_or_default());
-        match howto.formula {
-            Formula::Got | Formula::FromGot | Formula::CallFromGot | Formula::SlotFromGot => {
-                demands.uses_got_base = true
-            }
-            Formula::TlsLocal => demands.uses_tls_module |= action == Action::Compute,
-            _ => {}
-        }
+        let action = self.rules.decide::<T>(howto, traits, is_writable, entry, code);
+        demands.uses_got_base |= howto.formula == Formula::Got || howto.base.is_got();
+        demands.uses_tls_module |= howto.formula == Formula::TlsLocal && action == Action::Compute;
         self.note_action(*view, entry, referent, action, demands)?;
-        Ok(match action.swallows_next(howto.formula) {
+        let is_typical = action != Action::LookUp && Some(howto) == T::howto(entry.kind());
+        Ok(match action.swallows_next::<T>(entry) {
             true => Scanned::WithNext,
-            false if traits.contains(Traits::MISSING) => Scanned::Here,
+            false if traits.contains(Traits::MISSING) || !is_typical => Scanned::Here,
             false => Scanned::Fully,
         })
     }
@@ -147,6 +143,7 @@ impl<'a> Scanner<'_, 'a> {
         &self,
         view: View,
         entry: &Rela,
+        formula: Formula,
         referent: Referent,
         traits: Traits,
         demands: &mut Demands,
@@ -163,7 +160,12 @@ impl<'a> Scanner<'_, 'a> {
             };
         }
         // An IFUNC has one address however it is reached: that of its PLT entry.
-        self.note_needs(referent, Needs::PLT | Needs::CANONICAL, demands);
+        let is_only_called = formula == Formula::Call && !traits.contains(Traits::EXPORTED);
+        self.note_needs(
+            referent,
+            if is_only_called { Needs::PLT } else { Needs::PLT | Needs::CANONICAL },
+            demands,
+        );
         Ok(true)
     }
 

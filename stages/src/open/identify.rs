@@ -125,6 +125,11 @@ fn list_members(data: &[u8], whole: bool) -> Parsed<ArchiveContents<'_>> {
 
 /// Whether this is an ELF file, or an archive that starts with one, for another target.
 fn is_foreign(data: &[u8], target: &Description) -> bool {
+    first_elf_file(data).is_some_and(|data| !elf::is_for(data, target))
+}
+
+/// The file itself or an archive's first member, if that is an ELF file.
+pub fn first_elf_file(data: &[u8]) -> Option<&[u8]> {
     let first_member = || {
         let archive = ArchiveFile::parse(data).ok()?;
         let offset = archive.member_offsets().next()?.ok()?;
@@ -133,6 +138,5 @@ fn is_foreign(data: &[u8], target: &Description) -> bool {
             _ => None,
         }
     };
-    let data = if is_archive(data) { first_member().unwrap_or_default() } else { data };
-    data.starts_with(elf::ELFMAG) && !elf::is_for(data, target)
+    if is_archive(data) { first_member() } else { Some(data) }.filter(|data| data.starts_with(elf::ELFMAG))
 }

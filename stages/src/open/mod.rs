@@ -4,6 +4,7 @@ mod binary;
 mod dependencies;
 mod directives;
 mod identify;
+mod machine;
 mod search;
 
 use std::ops::Range;
@@ -21,9 +22,9 @@ use crate::elf::archive::ArchiveFile;
 use crate::elf::library::LibraryFile;
 use crate::ids::{FileId, LibraryId, Map, Set};
 use crate::lto::Pass;
-use crate::options::{Input, InputFlags, Machine};
+use crate::options::{Input, InputFlags};
 use crate::script::{Command, ScriptInput};
-use crate::target::{Description, describe};
+use crate::target::Description;
 
 /// How deeply scripts may name other scripts.
 const MAX_SCRIPT_DEPTH: usize = 32;
@@ -93,7 +94,7 @@ pub fn open<'a>(cx: &Cx<'_, 'a>) -> Result<Inputs<'a>> {
     if cx.options.inputs.iter().all(|input| matches!(input, Input::StartGroup | Input::EndGroup)) {
         return Err(Problem::NoInputs.into());
     }
-    let target = describe(cx.options.machine.unwrap_or(Machine::X86_64));
+    let target = machine::choose(cx.shared());
     let mut tree = Tree::default();
     let top: Vec<Node> = cx.options.inputs.iter().map(|input| tree.node_for_option(input)).collect();
     let mut directives = Directives::from_options(cx)?;

@@ -74,7 +74,9 @@ impl<'a> Searcher<'a> {
             only_command_line_folders: options.no_default_folders,
         };
         searcher.folders = options.folders.iter().map(|folder| searcher.expand_sysroot(folder)).collect();
-        for library in [&format!("lib/{}", target.triple), "lib64", "lib"] {
+        for library in
+            [&format!("lib/{}", target.triple), &format!("lib{}", 8 * target.format.word_size()), "lib"]
+        {
             for prefix in ["=/usr/local/", "=/", "=/usr/"] {
                 searcher.add_script_folder([prefix, library].concat().as_bytes());
             }

@@ -15,7 +15,7 @@ const WORDS: [(Needs, &[Meaning]); 4] = [
     (Needs::GOT, &[Meaning::Address]),
     (Needs::TLS_INITIAL, &[Meaning::ThreadOffset]),
     (Needs::TLS_GENERAL, &[Meaning::Module, Meaning::ModuleOffset]),
-    (Needs::TLS_DESCRIPTOR, &[Meaning::Descriptor, Meaning::Zero]),
+    (Needs::TLS_DESCRIPTOR, &[Meaning::Descriptor, Meaning::Argument]),
 ];
 
 /// In place of an entry, for the pair of words that stands for this module's own variables. It comes first.
@@ -47,6 +47,8 @@ enum Meaning {
     Module,
     ModuleOffset,
     Descriptor,
+    /// A descriptor's second word, where a REL relocation of the first has its addend.
+    Argument,
 }
 
 impl<'a> Got<'a> {
@@ -68,7 +70,7 @@ impl<'a> Got<'a> {
         let mut push = |meaning, entry, traits: Traits| {
             words[next] = Word { meaning, entry };
             let is_dynamic = match meaning {
-                Meaning::Zero => false,
+                Meaning::Zero | Meaning::Argument => false,
                 _ if traits.contains(Traits::PREEMPTIBLE) => true,
                 // Only the loader knows a library's module number, and where its variables lie.
                 Meaning::ThreadOffset | Meaning::Module | Meaning::Descriptor => link.is_shared(),
@@ -123,7 +125,9 @@ impl<'a> Got<'a> {
 fn write(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let words = &image.slots.got.words;
     for word in &words[entries_of(piece, words.len())] {
-        image.format().put(out, if word.meaning == Meaning::Descriptor { 0 } else { value(image, word)? });
+        let is_blank = word.meaning == Meaning::Descriptor
+            || (word.meaning == Meaning::Argument && image.format().has_addends);
+        image.format().put(out, if is_blank { 0 } else { value(image, word)? });
     }
     Ok(())
 }
@@ -131,15 +135,20 @@ fn write(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
 /// What the word holds, or what the loader adds its part to.
 fn value(image: &Image, word: &Word) -> Result<u64> {
     let entry = image.slots.entries.get(word.entry as usize);
-    let Some(entry) = entry.filter(|entry| !entry.traits.contains(Traits::PREEMPTIBLE)) else { return Ok(0) };
+    if entry.is_some_and(|entry| entry.traits.contains(Traits::PREEMPTIBLE)) {
+        return Ok(0);
+    }
+    // The executable is always module 1.
+    let module = u64::from(word.meaning == Meaning::Module && !image.link.is_shared());
+    let Some(entry) = entry else { return Ok(module) };
     let address = image.address_of(entry.referent)?;
     Ok(match word.meaning {
         Meaning::Address => address,
         Meaning::ThreadOffset if !image.link.is_shared() => address.wrapping_sub(image.thread_pointer),
-        Meaning::ThreadOffset | Meaning::ModuleOffset | Meaning::Descriptor => {
+        Meaning::ThreadOffset | Meaning::ModuleOffset | Meaning::Descriptor | Meaning::Argument => {
             address.wrapping_sub(image.tls_start)
         }
-        Meaning::Module | Meaning::Zero => 0,
+        Meaning::Module | Meaning::Zero => module,
     })
 }
 
@@ -155,8 +164,9 @@ pub fn relocation(image: &Image, index: u32) -> Result<Rela> {
         Meaning::Address => kinds.got,
         Meaning::ThreadOffset => kinds.tls_thread_offset,
         Meaning::Module => kinds.tls_module,
-        Meaning::ModuleOffset | Meaning::Zero => kinds.tls_module_offset,
+        Meaning::ModuleOffset => kinds.tls_module_offset,
         Meaning::Descriptor => kinds.tls_descriptor,
+        Meaning::Zero | Meaning::Argument => unreachable!("these words have no relocation"),
     };
     Ok(crate::elf::rela(
         image.got + image.format().word_size() * u64::from(index),

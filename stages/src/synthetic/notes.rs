@@ -45,9 +45,10 @@ pub fn combine_notes<'a>(
     let mut properties = combine_properties(cx.pass, &resolved, &sections);
     let forced = (u32::from(options.layout.force_ibt) * MARKED_BRANCHES)
         | (u32::from(options.layout.force_shadow_stack) * SHADOW_STACK);
-    *properties.entry(target.protection_property).or_default() |= forced;
-    let has_marked_branches =
-        options.layout.ibt_plt || properties[&target.protection_property] & MARKED_BRANCHES != 0;
+    let protections = target.protection_property.map_or(0, |property| {
+        *properties.entry(property).and_modify(|bits| *bits |= forced).or_insert(forced)
+    });
+    let has_marked_branches = options.layout.ibt_plt || protections & MARKED_BRANCHES != 0;
     properties.retain(|_, value| *value != 0);
 
     // An object without `.note.GNU-stack` has said nothing, and does not make the stack executable.

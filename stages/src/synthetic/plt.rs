@@ -7,27 +7,31 @@ use super::slots::Entry;
 use super::{Contribution, entries_of, even_pieces};
 use crate::bind::Traits;
 use crate::classify::Standard;
+use crate::context::Link;
 use crate::diagnostic::{Problem, Result};
 use crate::elf::{self, Cursor, Rela};
 use crate::locate::Image;
 use crate::relocation::Needs;
 use crate::resolve::Resolved;
-use crate::target::PltEntry;
-
-/// The address of `.dynamic`, and two words for the loader.
-const RESERVED_SLOTS: usize = 3;
+use crate::target::{self, Description, PltEntry, PltStyle, Unbound, WriteCode};
 
 pub struct Plt {
     /// Entry numbers. IFUNCs come last, so that their resolvers can call imported functions.
     entries: Vec<u32>,
     lazy_count: usize,
-    /// Whether the stubs that calls go to are in `.plt.sec`, apart from those that enter the loader.
-    is_marked: bool,
+    style: PltStyle,
+    pub shape: target::Plt,
     pub has_slots: bool,
 }
 
 impl Plt {
-    pub fn new(entries: &mut [Entry], is_marked: bool, is_got_base_used: bool) -> Self {
+    pub fn new(
+        link: &Link,
+        target: &Description,
+        entries: &mut [Entry],
+        is_marked: bool,
+        is_got_base_used: bool,
+    ) -> Self {
         let wanted =
             (0..entries.len() as u32).filter(|&number| entries[number as usize].needs.contains(Needs::PLT));
         let (mut list, indirect): (Vec<_>, Vec<_>) =
@@ -35,7 +39,17 @@ impl Plt {
         let lazy_count = list.len();
         list.extend(indirect);
         (0..).zip(&list).for_each(|(index, &number)| entries[number as usize].plt = index);
-        Self { has_slots: is_got_base_used || !list.is_empty(), entries: list, lazy_count, is_marked }
+        let has_addresses =
+            list.iter().any(|&number| entries[number as usize].needs.contains(Needs::CANONICAL));
+        let style =
+            PltStyle { is_marked, is_position_independent: link.is_position_independent(), has_addresses };
+        Self {
+            has_slots: is_got_base_used || !list.is_empty(),
+            entries: list,
+            lazy_count,
+            style,
+            shape: (target.plt)(style),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -47,16 +61,16 @@ impl Plt {
     }
 
     /// The section that holds the stubs that calls go to, and their offset in it.
-    pub fn stubs(&self, resolved: &Resolved) -> (Standard, u64) {
-        match (self.is_marked, self.lazy_count) {
-            (true, _) => (Standard::MarkedPlt, 0),
-            (false, 0) => (Standard::Plt, 0),
-            (false, _) => (Standard::Plt, resolved.target.plt.header_size),
+    pub fn stubs(&self) -> (Standard, u64) {
+        match (self.shape.unbound, self.lazy_count) {
+            (Unbound::Stub(_), _) => (Standard::MarkedPlt, 0),
+            (_, 0) => (Standard::Plt, 0),
+            _ => (Standard::Plt, self.shape.header_size),
         }
     }
 
     pub fn contribute(&self, resolved: &Resolved, out: &mut Vec<Contribution>) {
-        let (code, format) = (&resolved.target.plt, resolved.target.format);
+        let (code, format) = (&self.shape, resolved.target.format);
         let stubs = |section, count, write| {
             Contribution::of_entries(section, 16, code.entry_size, even_pieces(count), write)
         };
@@ -66,15 +80,15 @@ impl Plt {
                     .with_entry_size(code.entry_size as usize),
             );
         }
-        if self.is_marked {
+        if let Unbound::Stub(_) = code.unbound {
             out.push(stubs(Standard::Plt, self.lazy_count, write_lazy_stubs as super::WritePiece));
         }
-        out.push(stubs(self.stubs(resolved).0, self.entries.len(), write_stubs));
+        out.push(stubs(self.stubs().0, self.entries.len(), write_stubs));
         if self.has_slots {
             out.push(Contribution::records::<u64>(
                 format,
                 Standard::GotPlt,
-                RESERVED_SLOTS + self.entries.len(),
+                code.reserved_slots + self.entries.len(),
                 write_slots,
             ));
         }
@@ -100,51 +114,75 @@ fn resolver(image: &Image, index: usize) -> Result<u64> {
     Ok(image.definition_of(entry(image, index).referent)?.address)
 }
 
-fn describe(image: &Image, index: usize) -> PltEntry {
-    let plt = &image.slots.plt;
-    PltEntry {
-        index: index as u32,
-        address: image.plt_address(index as u32),
-        slot: image.got_base + image.format().word_size() * (RESERVED_SLOTS + index) as u64,
-        header: (index < plt.lazy_count).then(|| image.start_of(Standard::Plt)),
-        marked: plt.is_marked,
-    }
+fn slot_address(image: &Image, index: usize) -> u64 {
+    image.start_of(Standard::GotPlt)
+        + image.format().word_size() * (image.slots.plt.shape.reserved_slots + index) as u64
 }
 
 /// Where the slot of an imported function points until it is bound.
 fn lazy_address(image: &Image, index: usize) -> u64 {
-    let code = &image.resolved.target.plt;
-    let inside = if image.slots.plt.is_marked { 0 } else { code.lazy_offset };
-    image.start_of(Standard::Plt) + code.header_size + index as u64 * code.entry_size + inside
+    let shape = &image.slots.plt.shape;
+    let entry = image.start_of(Standard::Plt) + shape.header_size + index as u64 * shape.entry_size;
+    match shape.unbound {
+        Unbound::InEntry(offset) => entry + offset,
+        Unbound::Stub(_) => entry,
+    }
 }
 
-fn in_reach(written: Option<()>) -> Result<()> {
-    written.ok_or_else(|| Problem::Limit("the PLT is too far from its slots in .got.plt".into()).into())
+/// Fills `room`, which is at `address`, with code for the entry with this index.
+fn write_code(image: &Image, write: WriteCode, index: usize, address: u64, room: &mut [u8]) -> Result<()> {
+    let plt = &image.slots.plt;
+    let entry = PltEntry {
+        style: plt.style,
+        index: index as u32,
+        address,
+        slots: image.start_of(Standard::GotPlt),
+        slot: slot_address(image, index),
+        header: (index < plt.lazy_count).then(|| image.start_of(Standard::Plt)),
+        is_address: entry(image, index).needs.contains(Needs::CANONICAL),
+    };
+    room.fill(image.resolved.target.code_fill);
+    write(&mut Cursor::new(room), &entry)
+        .ok_or_else(|| Problem::Limit("the PLT is too far from its slots in .got.plt".into()).into())
 }
 
 fn write_header(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
-    in_reach((image.resolved.target.plt.write_header)(out, image.start_of(Standard::Plt), image.got_base))
+    write_code(
+        image,
+        image.slots.plt.shape.write_header,
+        0,
+        image.start_of(Standard::Plt),
+        out.take(out.remaining()),
+    )
 }
 
 fn write_stubs(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
-    let write = image.resolved.target.plt.write_entry;
-    entries_of(piece, image.slots.plt.entries.len())
-        .try_for_each(|index| in_reach(write(out, &describe(image, index))))
+    let Plt { entries, shape, .. } = &image.slots.plt;
+    entries_of(piece, entries.len()).try_for_each(|index| {
+        write_code(
+            image,
+            shape.write_entry,
+            index,
+            image.plt_address(index as u32),
+            out.take(shape.entry_size as usize),
+        )
+    })
 }
 
 fn write_lazy_stubs(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
-    entries_of(piece, image.slots.plt.lazy_count).try_for_each(|index| {
-        let stub = PltEntry { address: lazy_address(image, index), ..describe(image, index) };
-        in_reach((image.resolved.target.plt.write_lazy_stub)(out, &stub))
+    let Plt { lazy_count, shape, .. } = &image.slots.plt;
+    let Unbound::Stub(write) = shape.unbound else { return Ok(()) };
+    entries_of(piece, *lazy_count).try_for_each(|index| {
+        write_code(image, write, index, lazy_address(image, index), out.take(shape.entry_size as usize))
     })
 }
 
 fn write_slots(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let plt = &image.slots.plt;
-    for slot in entries_of(piece, RESERVED_SLOTS + plt.entries.len()) {
+    for slot in entries_of(piece, plt.shape.reserved_slots + plt.entries.len()) {
         image.format().put(
             out,
-            match slot.checked_sub(RESERVED_SLOTS) {
+            match slot.checked_sub(plt.shape.reserved_slots) {
                 None if slot == 0 => image.start_of(Standard::Dynamic),
                 Some(index) if index < plt.lazy_count => lazy_address(image, index),
                 Some(index) if !image.format().has_addends => resolver(image, index)?,
@@ -158,7 +196,7 @@ fn write_slots(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
 fn write_relocations(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let (plt, kinds) = (&image.slots.plt, &image.resolved.target.dynamic);
     for index in entries_of(piece, plt.entries.len()) {
-        let slot = describe(image, index).slot;
+        let slot = slot_address(image, index);
         image.format().put(
             out,
             match index < plt.lazy_count {

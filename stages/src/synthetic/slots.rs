@@ -104,7 +104,13 @@ pub fn assign_slots<'a>(
     Ok(Slots {
         emulated_tls_bounds: [table_start, table_start + table.len() as u64 * got.format.word_size()],
         got,
-        plt: Plt::new(entries, notes.has_marked_branches, names_got || live.demands.uses_got_base),
+        plt: Plt::new(
+            cx.shared(),
+            resolved.target,
+            entries,
+            notes.has_marked_branches,
+            names_got || live.demands.uses_got_base,
+        ),
         variables: Variables::new(cx, &resolved, &symbols, &live, entries)?,
         entries,
         by_name,

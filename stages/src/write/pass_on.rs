@@ -41,9 +41,9 @@ impl<'r, 'a> Rewriter<'r, 'a> {
             // Tools read the instruction by the relocation's type, so that has to describe the new one.
             if is_linked
                 && T::howto(kept.kind()).is_some_and(|howto| howto.formula == Formula::RelaxableSlot)
-                && Relocator::new(self.image, self.view.id).bypasses_got::<T>(entry)
+                && let Some(kind) = Relocator::new(self.image, self.view.id).type_without_slot::<T>(entry)
             {
-                kept = elf::rela(0, T::after_bypassing_got(kept.kind()), kept.symbol(), kept.r_addend as u64);
+                kept = elf::rela(0, kind, kept.symbol(), kept.r_addend as u64);
             }
             kept.r_offset = origin.wrapping_add(self.view.final_offset(entry.r_offset));
             T::DESCRIPTION.format.put(out, kept);
@@ -57,7 +57,7 @@ impl<'r, 'a> Rewriter<'r, 'a> {
             if kept.r_addend != entry.r_addend {
                 let offset = entry.r_offset.wrapping_sub(window.input_offset) as usize;
                 let field = T::howto(entry.kind()).ok_or(Fault::UnknownType)?.field;
-                field.store(window.bytes, offset, kept.r_addend as u64)?;
+                T::store(entry.kind(), field, window.bytes, offset, kept.r_addend as u64)?;
             }
             Ok(())
         })

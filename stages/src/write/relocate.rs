@@ -12,9 +12,8 @@ use crate::locate::{Applies, Image};
 use crate::mark::is_packed;
 use crate::options::Machine;
 use crate::relocation::{Action, Fault, Needs, Refusal, Rules, tombstone};
-
 use crate::synthetic::slots::Entry;
-use crate::target::{Field, Formula, Howto, Misfit, Routine, Target, TlsModel};
+use crate::target::{Formula, Howto, Misfit, Patch, Routine, Target};
 
 /// Output bytes that are a copy of some range of an input section.
 pub struct Window<'b> {
@@ -110,12 +109,11 @@ impl<'r, 'a> Relocator<'r, 'a> {
                 let stored = if applies.intersects(routine.into()) {
                     let target =
                         select_unpredictable(routine == Routine::SLOT, got + u64::from(slot), address);
-                    let distance =
-                        target.wrapping_add_signed(r_addend).wrapping_sub(origin.wrapping_add(r_offset));
-                    Field::Signed32.store(window.bytes, offset, distance).is_ok()
+                    let place = origin.wrapping_add(r_offset);
+                    self.store_routine::<T>(&entry.get(), window.bytes, offset, target, place)
                 } else {
                     self.is_plain_pointer::<T>(&entry.get(), applies)
-                        && Field::Word
+                        && T::POINTER
                             .store(window.bytes, offset, address.wrapping_add_signed(r_addend))
                             .is_ok()
                 };
@@ -138,10 +136,31 @@ impl<'r, 'a> Relocator<'r, 'a> {
         errors.into_result()
     }
 
+    /// Returns whether that was all there was to do.
+    #[inline(always)]
+    fn store_routine<T: Target>(
+        &self,
+        entry: &Rela,
+        bytes: &mut [u8],
+        offset: usize,
+        target: u64,
+        place: u64,
+    ) -> bool {
+        let value = target.wrapping_add_signed(entry.r_addend);
+        if let Some(field) = T::DISPLACEMENT {
+            return field.store(bytes, offset, value.wrapping_sub(place)).is_ok();
+        }
+        T::howto(entry.kind()).is_some_and(|Howto { formula, base, field }| {
+            !(T::SLOTS_HOLD_ADDENDS && formula == Formula::Slot && entry.r_addend != 0)
+                && T::store(entry.kind(), field, bytes, offset, base.measure(value, place, 0)).is_ok()
+        })
+    }
+
     /// Whether the relocation stores the address of a symbol about which there is nothing unusual.
     #[inline(always)]
     fn is_plain_pointer<T: Target>(&self, entry: &Rela, applies: Applies) -> bool {
-        T::howto(entry.kind()) == Some(Howto { formula: Formula::Absolute, field: Field::Word })
+        T::howto(entry.kind())
+            .is_some_and(|howto| howto.formula == Formula::Absolute && howto.field == T::POINTER)
             && applies.intersects(Routine::RELATIVE.into())
             && self.view.section.role != Role::Unwind
     }
@@ -149,56 +168,97 @@ impl<'r, 'a> Relocator<'r, 'a> {
     /// Returns whether the next relocation has been dealt with too.
     #[inline(never)]
     fn apply_one<T: Target>(&self, entry: &Rela, window: &mut Window) -> Result<bool, Fault> {
-        let howto = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
+        let howto = self.howto::<T>(entry)?;
         let symbol = self.symbol(entry)?;
         let offset = entry.r_offset.wrapping_sub(window.input_offset) as usize;
-        let place = window.address.wrapping_add(offset as u64);
-        let store = |bytes: &mut [u8], value: u64| {
-            howto.field.store(bytes, offset, value.wrapping_add_signed(entry.r_addend))
-        };
+        let clear = |bytes: &mut [u8], value| T::store(entry.kind(), howto.field, bytes, offset, value);
         if symbol.traits.contains(Traits::DISCARDED) {
             // The scan has let this pass, so nothing will read it.
-            howto.field.store(window.bytes, offset, 0)?;
+            clear(window.bytes, 0)?;
             return Ok(false);
         }
+        let as_it_is = Patch { offset, kind: entry.kind(), addend: entry.r_addend };
         let action = self.decide::<T>(howto, &symbol, entry);
         match action {
-            Action::Compute => store(window.bytes, self.compute(howto.formula, &symbol, place))?,
+            Action::Compute => {
+                self.fill::<T>(as_it_is, howto, self.compute::<T>(howto.formula, &symbol), window)?
+            }
             Action::ComputeWith(needs) => {
-                store(window.bytes, self.compute_with(howto.formula, needs, &symbol, place)?)?
+                self.fill::<T>(as_it_is, howto, self.compute_with(needs, &symbol)?, window)?
             }
             Action::AddLoadAddress | Action::LookUp if self.view.section.role == Role::Unwind => {
                 return Err(Fault::Refused(Refusal::NotPositionIndependent));
             }
-            Action::AddLoadAddress => store(window.bytes, symbol.address)?,
-            Action::LookUp if T::DESCRIPTION.format.has_addends => {
-                howto.field.store(window.bytes, offset, 0)?
-            }
-            Action::LookUp => store(window.bytes, 0)?,
+            Action::AddLoadAddress => self.fill::<T>(as_it_is, howto, symbol.address, window)?,
+            Action::LookUp if T::DESCRIPTION.format.has_addends => clear(window.bytes, 0)?,
+            Action::LookUp => clear(window.bytes, entry.r_addend as u64)?,
             Action::BypassGot => {
-                store(window.bytes, symbol.address.wrapping_sub(place))?;
-                T::bypass_got(window.bytes, offset).ok_or(Misfit::OutsideSection)?;
+                let patch = T::bypass_got(window.bytes, offset, entry).ok_or(Misfit::OutsideSection)?;
+                self.fill_patch::<T>(patch, &symbol, window)?;
             }
-            Action::RewriteTls(model) => self.rewrite_tls::<T>(entry, &symbol, model, offset, window)?,
+            Action::RewriteTls(_) if offset > window.bytes.len() => return Err(Misfit::OutsideSection.into()),
+            Action::RewriteTls(model) => {
+                let patch = T::rewrite_tls(window.bytes, offset, entry, model);
+                self.fill_patch::<T>(
+                    patch.ok_or(Fault::Refused(Refusal::UnknownSequence))?,
+                    &symbol,
+                    window,
+                )?;
+            }
             Action::Refuse(refusal) => return Err(Fault::Refused(refusal)),
         }
-        Ok(action.swallows_next(howto.formula))
+        Ok(action.swallows_next::<T>(entry))
+    }
+
+    /// Stores what a formula comes to, with the addend, as counted from the howto's base.
+    #[inline(always)]
+    fn fill<T: Target>(
+        &self,
+        patch: Patch,
+        howto: Howto,
+        value: u64,
+        window: &mut Window,
+    ) -> Result<(), Misfit> {
+        let place = window.address.wrapping_add(patch.offset as u64);
+        let value = howto.base.measure(value.wrapping_add_signed(patch.addend), place, self.image.got_base);
+        T::store(patch.kind, howto.field, window.bytes, patch.offset, value)
+    }
+
+    /// Applies the relocation that a rewrite has left.
+    #[inline]
+    fn fill_patch<T: Target>(&self, patch: Patch, symbol: &Symbol, window: &mut Window) -> Result<(), Fault> {
+        let howto = T::howto(patch.kind).expect("a rewrite leaves a known type");
+        let value = match howto.formula {
+            Formula::TlsInitial => self.compute_with(Needs::TLS_INITIAL, symbol)?,
+            formula => self.compute::<T>(formula, symbol),
+        };
+        Ok(self.fill::<T>(patch, howto, value, window)?)
+    }
+
+    /// The type that describes the instruction, if it is rewritten to do without the slot that it names.
+    pub fn type_without_slot<T: Target>(&self, entry: &Rela) -> Option<u32> {
+        const MARGIN: usize = 4;
+        let action = self.decide::<T>(self.howto::<T>(entry).ok()?, &self.symbol(entry).ok()?, entry);
+        let code = (action == Action::BypassGot).then(|| self.code())?;
+        let (start, mut copy) = ((entry.r_offset as usize).saturating_sub(MARGIN), [0; 2 * MARGIN]);
+        copy.iter_mut().zip(code.get(start..)?).for_each(|(copy, byte)| *copy = *byte);
+        Some(T::bypass_got(&mut copy, entry.r_offset as usize - start, entry)?.kind)
+    }
+
+    #[inline(always)]
+    fn howto<T: Target>(&self, entry: &Rela) -> Result<Howto, Fault> {
+        self.rules.howto::<T>(entry, || self.code())
     }
 
     #[inline(always)]
     fn decide<T: Target>(&self, howto: Howto, symbol: &Symbol, entry: &Rela) -> Action {
         let is_writable = self.view.section.flags.contains(Flags::WRITABLE);
-        self.rules.decide::<T>(howto, symbol.traits, is_writable, entry, || {
-            self.view.contents().unwrap_or_default()
-        })
+        self.rules.decide::<T>(howto, symbol.traits, is_writable, entry, || self.code())
     }
 
-    /// Whether the instruction is rewritten to do without the slot that it names.
-    pub fn bypasses_got<T: Target>(&self, entry: &Rela) -> bool {
-        let action = T::howto(entry.kind())
-            .zip(self.symbol(entry).ok())
-            .map(|(howto, symbol)| self.decide::<T>(howto, &symbol, entry));
-        action == Some(Action::BypassGot)
+    #[inline]
+    fn code(&self) -> &'a [u8] {
+        self.view.contents().unwrap_or_default()
     }
 
     /// The symbol as the program sees it.
@@ -236,20 +296,17 @@ impl<'r, 'a> Relocator<'r, 'a> {
         Ok(Symbol { referent, address, traits })
     }
 
-    /// A formula's value without its addend.
+    /// What a formula comes to.
     #[inline(always)]
-    fn compute(&self, formula: Formula, symbol: &Symbol, place: u64) -> u64 {
+    fn compute<T: Target>(&self, formula: Formula, symbol: &Symbol) -> u64 {
         let image = self.image;
+        // An executable's local-dynamic code may have been rewritten to start from the thread pointer.
+        let is_rewritten = || T::rewrites_tls(Formula::TlsLocal) && !image.link.is_shared() && self.is_code();
         match formula {
-            Formula::Relative | Formula::Call => symbol.address.wrapping_sub(place),
-            Formula::Got => image.got_base.wrapping_sub(place),
-            Formula::FromGot | Formula::CallFromGot => symbol.address.wrapping_sub(image.got_base),
+            Formula::Got => image.got_base,
             Formula::Size => self.size_of(symbol.referent),
-            Formula::TlsLocal => image.got.wrapping_sub(place),
-            // An executable's local-dynamic code has been rewritten to start from the thread pointer.
-            Formula::TlsModuleOffset if image.link.is_shared() || !self.is_code() => {
-                symbol.address.wrapping_sub(image.tls_start)
-            }
+            Formula::TlsLocal => image.got,
+            Formula::TlsModuleOffset if !is_rewritten() => symbol.address.wrapping_sub(image.tls_start),
             Formula::TlsModuleOffset | Formula::TlsThreadOffset => {
                 symbol.address.wrapping_sub(image.thread_pointer)
             }
@@ -259,58 +316,20 @@ impl<'r, 'a> Relocator<'r, 'a> {
 
     /// The same, where the symbol is reached through something that the linker has made for it.
     #[inline]
-    fn compute_with(
-        &self,
-        formula: Formula,
-        needs: Needs,
-        symbol: &Symbol,
-        place: u64,
-    ) -> Result<u64, Fault> {
+    fn compute_with(&self, needs: Needs, symbol: &Symbol) -> Result<u64, Fault> {
         let image = self.image;
-        let address = if needs.intersects(Needs::COPY | Needs::CANONICAL) {
+        Ok(if needs.intersects(Needs::COPY | Needs::CANONICAL) {
             symbol.address
         } else if needs == Needs::PLT {
             image.plt_address(self.entry(symbol)?.plt)
         } else {
             image.got + image.slots.got.offset(self.entry(symbol)?, needs)
-        };
-        Ok(match formula {
-            Formula::Absolute => address,
-            Formula::FromGot | Formula::CallFromGot | Formula::SlotFromGot => {
-                address.wrapping_sub(image.got_base)
-            }
-            _ => address.wrapping_sub(place),
         })
     }
 
     #[inline]
     fn entry(&self, symbol: &Symbol) -> Result<&Entry, Fault> {
         self.image.slots.entry(symbol.referent).ok_or(Fault::Refused(Refusal::Unscanned))
-    }
-
-    fn rewrite_tls<T: Target>(
-        &self,
-        entry: &Rela,
-        symbol: &Symbol,
-        model: TlsModel,
-        offset: usize,
-        window: &mut Window,
-    ) -> Result<(), Fault> {
-        if offset > window.bytes.len() {
-            return Err(Misfit::OutsideSection.into());
-        }
-        let patch = T::rewrite_tls(window.bytes, offset, entry, model)
-            .ok_or(Fault::Refused(Refusal::UnknownSequence))?;
-        let value = match model {
-            TlsModel::LocalExec => symbol.address.wrapping_sub(self.image.thread_pointer),
-            TlsModel::InitialExec => self.compute_with(
-                Formula::TlsInitial,
-                Needs::TLS_INITIAL,
-                symbol,
-                window.address + patch.offset as u64,
-            )?,
-        };
-        Ok(patch.field.store(window.bytes, patch.offset, value.wrapping_add_signed(patch.addend))?)
     }
 
     fn is_code(&self) -> bool {
@@ -352,10 +371,12 @@ impl<'r, 'a> Relocator<'r, 'a> {
                 Some((field, value))
             };
             let stored = match by_shortcut() {
-                Some((Field::Unsigned32, value)) => {
-                    Field::Unsigned32.store(window.bytes, offset, value).is_ok()
+                Some((field, value)) if field == T::OFFSET => {
+                    T::OFFSET.store(window.bytes, offset, value).is_ok()
                 }
-                Some((Field::Word, value)) => Field::Word.store(window.bytes, offset, value).is_ok(),
+                Some((field, value)) if field == T::POINTER => {
+                    T::POINTER.store(window.bytes, offset, value).is_ok()
+                }
                 _ => false,
             };
             let place = window.address.wrapping_add(offset as u64);
@@ -379,16 +400,19 @@ impl<'r, 'a> Relocator<'r, 'a> {
         tombstone: u64,
     ) -> Result<(), Fault> {
         use Formula::*;
-        let Howto { formula, field } = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
+        let Howto { formula, base, field } = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
         let symbol = self.definition(entry)?;
         let value = match formula {
             _ if symbol.traits.contains(Traits::DISCARDED) || self.describes_folded_code(entry) => tombstone,
-            None | Absolute | Relative | Call | Got | FromGot | Size | TlsModuleOffset | TlsThreadOffset => {
-                self.compute(formula, &symbol, place).wrapping_add_signed(entry.r_addend)
-            }
+            None | Absolute | Relative | Call | Got | Size | TlsModuleOffset | TlsThreadOffset => base
+                .measure(
+                    self.compute::<T>(formula, &symbol).wrapping_add_signed(entry.r_addend),
+                    place,
+                    self.image.got_base,
+                ),
             _ => return Err(Fault::Refused(Refusal::NotLoaded)),
         };
-        Ok(field.store(bytes, offset, value)?)
+        Ok(T::store(entry.kind(), field, bytes, offset, value)?)
     }
 
     /// A debugger expects one description of an address, so folded code counts as dead. Its lines stay, so that

@@ -3,12 +3,12 @@
 compile distance.s <<'EOF'
     .data
     .globl distance
-distance: .long target - .
+distance: .long target - ., target - .
 EOF
 compile main.c <<'EOF'
-extern int distance;
+extern int distance[2];
 int target = 5;
-int main(void) { printf("%d\n", *(int *)((char *)&distance + distance)); }
+int main(void) { for (int i = 0; i < 2; i++) printf("%d", *(int *)((char *)&distance[i] + distance[i])); }
 EOF
 link main.o distance.o
-prints 5 run
+prints 55 run

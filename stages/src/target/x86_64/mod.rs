@@ -5,7 +5,8 @@ mod rewrite;
 
 use goblin::elf::reloc::*;
 
-use super::{Description, DynamicKinds, Field, Formula, Howto, Patch, PropertyRule, Target, TlsModel};
+use super::howto::howtos;
+use super::{Base, Description, DynamicKinds, Field, Formula, Howtos, Patch, Target, TlsModel, x86};
 use crate::elf::{Class, EM_X86_64, Format, Rela};
 use crate::options::Machine;
 
@@ -14,9 +15,6 @@ const R_X86_64_CODE_4_GOTPCRELX: u32 = 43;
 const R_X86_64_CODE_4_GOTTPOFF: u32 = 44;
 const R_X86_64_CODE_4_GOTPC32_TLSDESC: u32 = 45;
 const R_X86_64_CODE_6_GOTTPOFF: u32 = 50;
-// Marks that old compilers left for collecting unused virtual functions.
-const R_X86_64_GNU_VTINHERIT: u32 = 250;
-const R_X86_64_GNU_VTENTRY: u32 = 251;
 
 pub struct X86_64;
 
@@ -26,12 +24,13 @@ impl Target for X86_64 {
         name: "x86-64",
         elf_machine: EM_X86_64,
         format: Format { class: Class::Elf64, has_addends: true },
+        emulations: &["elf_x86_64"],
         format_name: "elf64-x86-64",
         interpreter: "/lib64/ld-linux-x86-64.so.2",
         triple: "x86_64-linux-gnu",
         page_size: 0x1000,
         image_base: 0x40_0000,
-        code_fill: 0x90,
+        code_fill: x86::NO_OP,
         dynamic: DynamicKinds {
             relative: R_X86_64_RELATIVE,
             indirect: R_X86_64_IRELATIVE,
@@ -43,27 +42,23 @@ impl Target for X86_64 {
             tls_thread_offset: R_X86_64_TPOFF64,
             tls_descriptor: R_X86_64_TLSDESC,
         },
-        plt: plt::PLT,
+        plt: plt::shape,
         relocation_name,
-        // The executable's variables lie just below the thread pointer.
-        thread_pointer: |start, size, alignment| start.wrapping_add(size.next_multiple_of(alignment)),
-        protection_property: 0xc000_0002,
-        property_rule: |property| match property {
-            0xc000_0002..=0xc000_7fff => Some(PropertyRule::All),
-            0xc000_8000..=0xc000_ffff => Some(PropertyRule::Any),
-            0xc001_0000..=0xc001_7fff => Some(PropertyRule::AnyIfComplete),
-            _ => None,
-        },
+        thread_pointer: x86::thread_pointer,
+        protection_property: Some(x86::PROTECTION_PROPERTY),
+        property_rule: x86::property_rule,
     };
 
-    const HOWTOS: [Option<Howto>; 256] = {
-        let (mut table, mut kind) = ([None; 256], 0);
-        while kind < table.len() {
-            table[kind] = howto(kind as u32);
-            kind += 1;
-        }
-        table
-    };
+    const HOWTOS: Howtos = howtos!(howto);
+
+    const DISPLACEMENT: Option<Field> = Some(Field::Signed32);
+
+    const OFFSET: Field = Field::Unsigned32;
+
+    #[inline]
+    fn loader_applies(kind: u32, is_writable: bool) -> bool {
+        kind == R_X86_64_PC32 && is_writable
+    }
 
     #[inline]
     fn can_bypass_got(code: &[u8], relocation: &Rela) -> bool {
@@ -71,12 +66,8 @@ impl Target for X86_64 {
     }
 
     #[inline]
-    fn bypass_got(code: &mut [u8], offset: usize) -> Option<()> {
+    fn bypass_got(code: &mut [u8], offset: usize, _: &Rela) -> Option<Patch> {
         rewrite::bypass_got(code, offset)
-    }
-
-    fn after_bypassing_got(_: u32) -> u32 {
-        R_X86_64_PC32
     }
 
     fn rewrite_tls(code: &mut [u8], offset: usize, relocation: &Rela, to: TlsModel) -> Option<Patch> {
@@ -84,47 +75,49 @@ impl Target for X86_64 {
     }
 }
 
-const fn howto(kind: u32) -> Option<Howto> {
-    use Field::{Either8, Either16, Signed8, Signed16, Signed32, Unsigned32, Word};
-    let (formula, field) = match kind {
-        R_X86_64_NONE | R_X86_64_GNU_VTINHERIT | R_X86_64_GNU_VTENTRY => (Formula::None, Field::None),
-        R_X86_64_8 => (Formula::Absolute, Either8),
-        R_X86_64_16 => (Formula::Absolute, Either16),
-        R_X86_64_32 => (Formula::Absolute, Unsigned32),
-        R_X86_64_32S => (Formula::Absolute, Signed32),
-        R_X86_64_64 => (Formula::Absolute, Word),
-        R_X86_64_PC8 => (Formula::Relative, Signed8),
-        R_X86_64_PC16 => (Formula::Relative, Signed16),
-        R_X86_64_PC32 => (Formula::Relative, Signed32),
-        R_X86_64_PC64 => (Formula::Relative, Word),
-        R_X86_64_PLT32 => (Formula::Call, Signed32),
-        R_X86_64_GOTPCREL => (Formula::Slot, Signed32),
-        R_X86_64_GOTPCREL64 => (Formula::Slot, Word),
+const fn howto(kind: u32) -> Option<(Formula, Base, Field)> {
+    use Base::{Got, Place, Zero};
+    use Field::{Either8, Either16, Signed8, Signed16, Signed32, Unsigned32, Word64};
+    Some(match kind {
+        R_X86_64_NONE | x86::GNU_VTINHERIT | x86::GNU_VTENTRY => (Formula::None, Zero, Field::None),
+        R_X86_64_8 => (Formula::Absolute, Zero, Either8),
+        R_X86_64_16 => (Formula::Absolute, Zero, Either16),
+        R_X86_64_32 => (Formula::Absolute, Zero, Unsigned32),
+        R_X86_64_32S => (Formula::Absolute, Zero, Signed32),
+        R_X86_64_64 => (Formula::Absolute, Zero, Word64),
+        R_X86_64_PC8 => (Formula::Relative, Place, Signed8),
+        R_X86_64_PC16 => (Formula::Relative, Place, Signed16),
+        R_X86_64_PC32 => (Formula::Relative, Place, Signed32),
+        R_X86_64_PC64 => (Formula::Relative, Place, Word64),
+        R_X86_64_PLT32 => (Formula::Call, Place, Signed32),
+        R_X86_64_GOTPCREL => (Formula::Slot, Place, Signed32),
+        R_X86_64_GOTPCREL64 => (Formula::Slot, Place, Word64),
         R_X86_64_GOTPCRELX | R_X86_64_REX_GOTPCRELX | R_X86_64_CODE_4_GOTPCRELX => {
-            (Formula::RelaxableSlot, Signed32)
+            (Formula::RelaxableSlot, Place, Signed32)
         }
-        R_X86_64_GOT32 => (Formula::SlotFromGot, Signed32),
-        R_X86_64_GOT64 | R_X86_64_GOTPLT64 => (Formula::SlotFromGot, Word),
-        R_X86_64_GOTPC32 => (Formula::Got, Signed32),
-        R_X86_64_GOTPC64 => (Formula::Got, Word),
-        R_X86_64_GOTOFF64 => (Formula::FromGot, Word),
-        R_X86_64_PLTOFF64 => (Formula::CallFromGot, Word),
-        R_X86_64_SIZE32 => (Formula::Size, Unsigned32),
-        R_X86_64_SIZE64 => (Formula::Size, Word),
-        R_X86_64_TLSGD => (Formula::TlsGeneral, Signed32),
-        R_X86_64_TLSLD => (Formula::TlsLocal, Signed32),
-        R_X86_64_DTPOFF32 => (Formula::TlsModuleOffset, Signed32),
-        R_X86_64_DTPOFF64 => (Formula::TlsModuleOffset, Word),
+        R_X86_64_GOT32 => (Formula::Slot, Got, Signed32),
+        R_X86_64_GOT64 | R_X86_64_GOTPLT64 => (Formula::Slot, Got, Word64),
+        R_X86_64_GOTPC32 => (Formula::Got, Place, Signed32),
+        R_X86_64_GOTPC64 => (Formula::Got, Place, Word64),
+        R_X86_64_GOTOFF64 => (Formula::Relative, Got, Word64),
+        R_X86_64_PLTOFF64 => (Formula::Call, Got, Word64),
+        R_X86_64_SIZE32 => (Formula::Size, Zero, Unsigned32),
+        R_X86_64_SIZE64 => (Formula::Size, Zero, Word64),
+        R_X86_64_TLSGD => (Formula::TlsGeneral, Place, Signed32),
+        R_X86_64_TLSLD => (Formula::TlsLocal, Place, Signed32),
+        R_X86_64_DTPOFF32 => (Formula::TlsModuleOffset, Zero, Signed32),
+        R_X86_64_DTPOFF64 => (Formula::TlsModuleOffset, Zero, Word64),
         R_X86_64_GOTTPOFF | R_X86_64_CODE_4_GOTTPOFF | R_X86_64_CODE_6_GOTTPOFF => {
-            (Formula::TlsInitial, Signed32)
+            (Formula::TlsInitial, Place, Signed32)
         }
-        R_X86_64_TPOFF32 => (Formula::TlsThreadOffset, Signed32),
-        R_X86_64_TPOFF64 => (Formula::TlsThreadOffset, Word),
-        R_X86_64_GOTPC32_TLSDESC | R_X86_64_CODE_4_GOTPC32_TLSDESC => (Formula::TlsDescriptor, Signed32),
-        R_X86_64_TLSDESC_CALL => (Formula::TlsDescriptorCall, Field::None),
+        R_X86_64_TPOFF32 => (Formula::TlsThreadOffset, Zero, Signed32),
+        R_X86_64_TPOFF64 => (Formula::TlsThreadOffset, Zero, Word64),
+        R_X86_64_GOTPC32_TLSDESC | R_X86_64_CODE_4_GOTPC32_TLSDESC => {
+            (Formula::TlsDescriptor, Place, Signed32)
+        }
+        R_X86_64_TLSDESC_CALL => (Formula::TlsDescriptorCall, Zero, Field::None),
         _ => return None,
-    };
-    Some(Howto { formula, field })
+    })
 }
 
 fn relocation_name(kind: u32) -> String {

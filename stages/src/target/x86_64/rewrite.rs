@@ -1,15 +1,11 @@
 //! The instruction rewrites that the psABI allows once the linker knows where a symbol is.
 
+use super::x86::*;
 use super::*;
 use crate::elf::RelocationInfo;
 
-const MOV: u8 = 0x8b;
-const LEA: u8 = 0x8d;
-const ADD: u8 = 0x03;
 /// `mov %fs:0, %rax`
 const LOAD_THREAD_POINTER: &[u8] = &[0x64, 0x48, 0x8b, 0x04, 0x25, 0, 0, 0, 0];
-/// A displacement counts from the end of its own four bytes, which the assembler puts in the addend.
-const FIELD_BIAS: i64 = -4;
 
 #[inline]
 pub fn can_bypass_got(code: &[u8], relocation: &Rela) -> bool {
@@ -17,9 +13,9 @@ pub fn can_bypass_got(code: &[u8], relocation: &Rela) -> bool {
     // Any other addend reads only a part of the slot.
     relocation.r_addend == FIELD_BIAS
         && match (relocation.kind(), before) {
-            (R_X86_64_GOTTPOFF, [.., 0x48 | 0x4c, MOV | ADD, modrm]) => is_rip_relative(*modrm),
+            (R_X86_64_GOTTPOFF, [.., 0x48 | 0x4c, MOV | ADD, modrm]) => has_no_register(*modrm),
             (R_X86_64_GOTPCRELX | R_X86_64_REX_GOTPCRELX | R_X86_64_CODE_4_GOTPCRELX, [.., MOV, modrm]) => {
-                is_rip_relative(*modrm)
+                has_no_register(*modrm)
             }
             (R_X86_64_GOTPCRELX, [.., 0xff, 0x15 | 0x25]) => true,
             _ => false,
@@ -27,56 +23,51 @@ pub fn can_bypass_got(code: &[u8], relocation: &Rela) -> bool {
 }
 
 #[inline]
-pub fn bypass_got(code: &mut [u8], offset: usize) -> Option<()> {
+pub fn bypass_got(code: &mut [u8], offset: usize) -> Option<Patch> {
     let opcode = code.get_mut(..offset)?.last_chunk_mut()?;
-    match *opcode {
-        // call *slot(%rip) becomes addr32 call symbol, and jmp *slot(%rip) becomes nop; jmp symbol.
-        [0xff, 0x15] => *opcode = [0x67, 0xe8],
-        [0xff, _] => *opcode = [0x90, 0xe9],
-        _ => opcode[0] = LEA,
-    }
-    Some(())
+    *opcode = match *opcode {
+        [0xff, modrm] => direct_branch(modrm),
+        [_, modrm] => [LEA, modrm],
+    };
+    Some(Patch { offset, kind: R_X86_64_PC32, addend: FIELD_BIAS })
 }
 
 pub fn rewrite_tls(code: &mut [u8], offset: usize, relocation: &Rela, to: TlsModel) -> Option<Patch> {
-    let addend = relocation.r_addend.wrapping_sub(if to == TlsModel::LocalExec { FIELD_BIAS } else { 0 });
-    let field_at = |offset| Some(Patch { offset, field: Field::Signed32, addend });
-    let no_field = Some(Patch { offset, field: Field::None, addend: 0 });
+    let field_at = |offset| match to {
+        TlsModel::LocalExec => {
+            Patch { offset, kind: R_X86_64_TPOFF32, addend: relocation.r_addend.wrapping_sub(FIELD_BIAS) }
+        }
+        TlsModel::InitialExec => Patch { offset, kind: R_X86_64_GOTTPOFF, addend: relocation.r_addend },
+    };
     match relocation.kind() {
         R_X86_64_TLSGD => {
             // lea offset(%rax), %rax, or add slot(%rip), %rax
             let add: &[u8] = if to == TlsModel::LocalExec { &[0x48, LEA, 0x80] } else { &[0x48, ADD, 0x05] };
             let (start, length) = call_sequence(code, offset, true)?;
             replace(code.get_mut(start..start + length)?, &[LOAD_THREAD_POINTER, add, &[0; 4]]);
-            field_at(start + LOAD_THREAD_POINTER.len() + add.len())
+            Some(field_at(start + LOAD_THREAD_POINTER.len() + add.len()))
         }
         R_X86_64_TLSLD => {
             let (start, length) = call_sequence(code, offset, false)?;
             replace(code.get_mut(start..start + length)?, &[LOAD_THREAD_POINTER]);
-            no_field
+            Some(Patch::NONE)
         }
-        R_X86_64_TLSDESC_CALL => {
-            let call = code.get_mut(offset..)?.first_chunk_mut().filter(|call| **call == [0xff, 0x10])?;
-            *call = [0x66, 0x90];
-            no_field
-        }
+        R_X86_64_TLSDESC_CALL => remove_descriptor_call(code, offset).map(|()| Patch::NONE),
         kind => {
             let [prefix, opcode, modrm] = code.get_mut(..offset)?.last_chunk_mut()?;
             let is_descriptor = kind != R_X86_64_GOTTPOFF;
-            if !is_rip_relative(*modrm) || (is_descriptor && *opcode != LEA) {
+            if !has_no_register(*modrm) || (is_descriptor && *opcode != LEA) {
                 return None;
             }
             if to == TlsModel::InitialExec {
                 *opcode = MOV;
             } else {
-                // With an immediate operand the register moves from ModRM.reg to ModRM.rm, and its high bits
-                // in the prefix move with it.
+                // The register moves to another field, and its high bits in the prefix move with it.
                 let high_bits = if kind == R_X86_64_CODE_4_GOTPC32_TLSDESC { 0x44 } else { 0x04 };
                 *prefix = (*prefix & !high_bits) | ((*prefix & high_bits) >> 2);
-                *opcode = if *opcode == ADD { 0x81 } else { 0xc7 };
-                *modrm = 0xc0 | ((*modrm >> 3) & 7);
+                make_immediate(opcode, modrm);
             }
-            field_at(offset)
+            Some(field_at(offset))
         }
     }
 }
@@ -99,20 +90,4 @@ fn call_sequence(code: &[u8], offset: usize, padded: bool) -> Option<(usize, usi
         (false, _, [0xff, 0x15, ..] | [0x67, 0xe8, ..]) => Some((offset - 3, 13)),
         _ => None,
     }
-}
-
-/// Overwrites `code` with `instructions`, and the rest of it with no-ops.
-fn replace(code: &mut [u8], instructions: &[&[u8]]) {
-    let mut out = crate::elf::Cursor::new(code);
-    instructions.iter().for_each(|instruction| out.put_bytes(instruction));
-    while out.remaining() > 0 {
-        // Operand-size prefixes stretch a no-op.
-        let no_op = out.take(out.remaining().min(4));
-        no_op.fill(0x66);
-        no_op[no_op.len() - 1] = 0x90;
-    }
-}
-
-fn is_rip_relative(modrm: u8) -> bool {
-    modrm & 0xc7 == 0x05
 }

@@ -1,6 +1,7 @@
 # Every TLS access sequence reaches the same variable in every kind of output, however it is relaxed.
 # @for sequence: traditional no-plt large descriptors clang clang-no-plt
 # @for kind: static static-pie no-pie pie shared
+# @only x86_64 with large: only there does it change the sequences
 # @differs on lld with large: it does not know the large model's sequences
 case $sequence in
     traditional) flags=() ;;

@@ -1,6 +1,7 @@
 # Every TLS access sequence reaches a variable of another module, from a program or a library.
 # @for sequence: traditional no-plt large descriptors initial-exec
 # @for kind: no-pie pie shared
+# @only x86_64 with large: only there does it change the sequences
 # @differs on lld with large: it does not know the large model's sequences
 declare -A flag=([traditional]=-fplt [no-plt]=-fno-plt [large]=-mcmodel=large
     [descriptors]=-mtls-dialect=gnu2 [initial-exec]=-ftls-model=initial-exec)

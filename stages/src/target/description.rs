@@ -1,0 +1,86 @@
+//! The part of a target that is plain data, for the phases that are compiled only once.
+
+use strum::VariantArray;
+
+use super::{Field, Plt, PltStyle, Target, describe, with_target};
+use crate::elf::Format;
+use crate::options::Machine;
+
+pub struct Description {
+    pub machine: Machine,
+    pub name: &'static str,
+    pub elf_machine: u16,
+    pub format: Format,
+    /// What `-m` calls it.
+    pub emulations: &'static [&'static str],
+    /// What `OUTPUT_FORMAT` calls it.
+    pub format_name: &'static str,
+    pub interpreter: &'static str,
+    /// Its folder under `/usr/lib` on a multiarch system.
+    pub triple: &'static str,
+    pub page_size: u64,
+    pub image_base: u64,
+    /// A byte that, repeated, does nothing when executed.
+    pub code_fill: u8,
+    pub dynamic: DynamicKinds,
+    pub plt: fn(PltStyle) -> Plt,
+    pub relocation_name: fn(u32) -> String,
+    /// The thread pointer, as an address beside a TLS template with this start, size and alignment.
+    pub thread_pointer: fn(u64, u64, u64) -> u64,
+    /// The property whose bits say which control-flow protections the code supports.
+    pub protection_property: Option<u32>,
+    pub property_rule: fn(u32) -> Option<PropertyRule>,
+}
+
+/// The target's numbers for the relocations that the loader applies.
+pub struct DynamicKinds {
+    pub relative: u32,
+    pub indirect: u32,
+    pub got: u32,
+    pub plt: u32,
+    pub copy: u32,
+    pub tls_module: u32,
+    pub tls_module_offset: u32,
+    pub tls_thread_offset: u32,
+    pub tls_descriptor: u32,
+}
+
+/// How the values that objects give a GNU property combine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PropertyRule {
+    /// A bit is set if every object sets it.
+    All,
+    /// A bit is set if any object sets it.
+    Any,
+    /// As `Any`, but the property is dropped unless every object has it.
+    AnyIfComplete,
+}
+
+impl Description {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        Machine::VARIANTS.iter().copied().map(describe)
+    }
+
+    /// The addend that a REL relocation keeps in its field. A bad type or offset is reported when it is applied.
+    pub fn read_addend(&self, kind: u32, contents: &[u8], offset: u64) -> i64 {
+        let addend = contents.get(offset as usize..).and_then(|bytes| {
+            with_target!(self.machine, T => match T::howto(kind)?.field {
+                Field::Special => T::decode(kind, bytes),
+                field => field.load(bytes),
+            })
+        });
+        addend.unwrap_or(0)
+    }
+}
+
+impl Machine {
+    /// The names that `-m` takes, each with its machine.
+    pub fn emulations() -> impl Iterator<Item = (&'static str, Self)> {
+        Description::all().flat_map(|target| target.emulations.iter().map(|&name| (name, target.machine)))
+    }
+
+    /// The names that GNU ld has for the machines' file formats.
+    pub fn format_names() -> impl Iterator<Item = &'static str> {
+        Description::all().map(|target| target.format_name)
+    }
+}

@@ -1,0 +1,26 @@
+# Makes a case's tools those of another machine, and runs that machine's programs. Sourced by the prelude.
+
+tools=$SLUICE_TEST_FOLDER/tools
+mkdir "$tools"
+for tool in addr2line ar as g++ gcc gcc-ar ld.bfd ld.gold nm objcopy objdump ranlib size strip; do
+    printf '#!/bin/sh\nexec %s "$@"\n' "$triple-$tool" > "$tools/$tool"
+done
+for tool in clang clang++; do
+    printf '#!/bin/sh\nexec %s --target=%s "$@"\n' "$(command -v "$tool")" "$triple" > "$tools/$tool"
+done
+chmod +x "$tools"/*
+PATH=$tools:$PATH
+
+# An x86-64 kernel usually runs i386 programs itself.
+[[ $machine == i386 ]] && /lib/ld-linux.so.2 --version &> /dev/null && return
+
+# Only what the case has made needs the emulator. `env` may come first, to set variables for it.
+run() {
+    local settings=()
+    (($#)) || set -- ./a.out
+    if [[ $1 == env ]]; then
+        for ((;;)); do shift; [[ $1 == *=* ]] || break; settings+=(-E "$1"); done
+    fi
+    [[ $1 != */* ]] || set -- "qemu-$emulator" -L "/usr/$triple" "${settings[@]}" "$@"
+    LD_LIBRARY_PATH=$PWD "$@"
+}
