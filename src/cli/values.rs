@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use sluice_graphs::render::Format;
-use sluice_stages::options::{BuildId, Machine, Name, NetworkFormat};
+use sluice_stages::options::{BuildId, Compression, Machine, Name, NetworkFormat, Permutation, Shuffle};
 
 use super::error::Objection;
 
@@ -129,6 +129,27 @@ fn hex_bytes(text: &[u8]) -> Result<Vec<u8>, Objection> {
     let bytes: Option<Vec<u8>> =
         pairs.map(|pair| Some((digit(&pair[0])? * 16 + digit(pair.get(1)?)?) as u8)).collect();
     bytes.filter(|bytes| !bytes.is_empty()).ok_or_else(|| expected("pairs of hexadecimal digits"))
+}
+
+pub(super) fn compression(method: &OsStr) -> Option<Compression> {
+    match method.as_bytes() {
+        b"none" => None,
+        b"zstd" => Some(Compression::Zstd),
+        b"zlib-gnu" => Some(Compression::GnuZlib),
+        _ => Some(Compression::Zlib),
+    }
+}
+
+/// lld's `PATTERN=SEED`, or mold's `SEED` or nothing.
+pub(super) fn shuffle(value: &OsStr) -> Result<Shuffle, Objection> {
+    let mut parts = value.as_bytes().rsplitn(2, |&byte| byte == b'=');
+    let (seed, pattern) = (parts.next().unwrap_or_default(), parts.next());
+    let permutation = match (pattern, seed) {
+        (Some(_), b"-1") => Permutation::Reversed,
+        (Some(_), b"0") | (None, b"") => Permutation::Random,
+        _ => Permutation::Seeded(number(OsStr::from_bytes(seed))?),
+    };
+    Ok(Shuffle { pattern: pattern.unwrap_or(b"*").into(), permutation })
 }
 
 pub(super) fn definition(value: &OsStr) -> Result<Name, Objection> {

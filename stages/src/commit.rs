@@ -20,10 +20,15 @@ pub fn commit(
     if cx.options.report.fatal_warnings && remarks.iter().any(|remark| remark.severity == Severity::Warning) {
         return Err(Problem::FatalWarnings.into());
     }
+    let mut id = None;
     if let (Some(style), Some(note)) = (&cx.options.build_id, image.layout.find(Standard::BuildId)) {
-        sink.write_at(&build_id(style, digests)?, note.offset + NOTE_HEADER_SIZE)?;
+        let (bytes, offset) = id.insert((build_id(style, digests)?, note.offset + NOTE_HEADER_SIZE));
+        sink.write_at(bytes, *offset)?;
     }
     check_inputs(cx)?;
+    if let Some(debug_file) = image.debug.file.lock().take() {
+        debug_file.commit(cx, &image.layout, id.as_ref(), &sink)?;
+    }
     sink.publish(cx.store)
 }
 

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use crate::batches::Span;
+use crate::bind::Symbols;
 use crate::classify::{Destination, Flags, Role, Sections, Standard, View};
-use crate::context::{Cx, Link};
+use crate::context::{Cx, Link, Remarks};
 use crate::diagnostic::{Result, all};
 use crate::elf::{self, Malformed, SectionHeader, align_up};
 use crate::ids::SectionId;
 use crate::mark::Live;
 use crate::options::Options;
+use crate::order::Orderer;
 use crate::resolve::Resolved;
 use crate::storage::{Arena, prefetch_element};
 
@@ -68,6 +70,11 @@ impl Extent {
             (self.alignment_log2, self.rest) = (member.alignment_log2, 0);
         }
         self.rest = member.start(self.rest) + member.size;
+    }
+
+    #[inline]
+    fn has_room_for(&self, member: &Member) -> bool {
+        member.start(self.lead + self.rest) + member.size <= RUN_SIZE
     }
 
     pub fn alignment(&self) -> u64 {
@@ -136,7 +143,9 @@ pub fn gather<'a>(
     cx: &Cx<'_, 'a>,
     resolved: Arc<Resolved<'a>>,
     sections: Arc<Sections<'a>>,
+    symbols: Arc<Symbols<'a>>,
     live: Arc<Live<'a>>,
+    remarks: Remarks,
 ) -> Result<Gathered<'a>> {
     let new_builder = || Builder::new(cx.shared());
     let chunks = cx.for_each_with("gather", sections.batches.iter(), new_builder, |builder, spans| {
@@ -150,21 +159,81 @@ pub fn gather<'a>(
         runs[destination.index()].push(run);
     }
     let builder = &mut new_builder();
-    for (destination, runs) in (0..).map(Destination).zip(&mut runs) {
-        let view = |member: &Member| sections.view(&resolved, member.section);
-        let is_link_ordered = runs.iter().any(|run| run.attributes.flags & elf::SHF_LINK_ORDER != 0);
+    sort_lists(builder, &resolved, &sections, &mut runs, None)?;
+    if cx.options.order.is_asked() {
+        let orderer = Orderer {
+            resolved: &resolved,
+            sections: &sections,
+            symbols: &symbols,
+            live: &live,
+            remarks: &remarks,
+        };
+        orderer.reorder(cx, &mut runs)?;
+        // The order that the ABI asks for has the last word.
+        let positions = positions(cx.arena(), resolved.section_count, &runs);
+        sort_lists(builder, &resolved, &sections, &mut runs, positions)?;
+    }
+    Ok(Gathered { runs })
+}
+
+/// `positions` gives the place of each section in its list, if that is no longer input order.
+fn sort_lists<'a>(
+    builder: &mut Builder<'a>,
+    resolved: &Resolved<'a>,
+    sections: &Sections<'a>,
+    runs: &mut [Vec<Run<'a>>],
+    positions: Option<&[u32]>,
+) -> Result<()> {
+    for (destination, runs) in (0..).map(Destination).zip(runs) {
+        let view = |member: &Member| sections.view(resolved, member.section);
         match destination.standard() {
             _ if runs.iter().any(|run| run.has_priorities) => {
                 sort(builder, runs, |member| priority(view(member)), view)?
             }
             Some(Standard::TextSorted) => sort(builder, runs, |member| view(member).name(), view)?,
-            None if is_link_ordered => {
-                sort(builder, runs, |member| link_order(&sections, view(member)), view)?
+            None if runs.iter().any(Run::is_link_ordered) => {
+                sort(builder, runs, |member| link_order(sections, view(member), positions), view)?
             }
             _ => {}
         }
     }
-    Ok(Gathered { runs })
+    Ok(())
+}
+
+/// By section, its place in its list. Only sections that follow others need to know.
+fn positions<'a>(arena: &'a Arena, section_count: usize, lists: &[Vec<Run>]) -> Option<&'a [u32]> {
+    lists.iter().flatten().any(Run::is_link_ordered).then(|| {
+        let positions = arena.zeroed(section_count);
+        let members = lists.iter().flatten().flat_map(|run| run.members);
+        (0..).zip(members).for_each(|(position, member)| positions[member.section.index()] = position);
+        &*positions
+    })
+}
+
+impl<'a> Run<'a> {
+    /// The runs of the same sections in another order.
+    pub fn recut(runs: &[Self], mut members: &'a [Member]) -> Vec<Self> {
+        let has_priorities = runs.iter().any(|run| run.has_priorities);
+        let Some(attributes) = runs.iter().map(|run| run.attributes).reduce(Attributes::join) else {
+            return Vec::new();
+        };
+        let next_run = || {
+            let (mut extent, mut count) = (Extent::default(), 0);
+            while let Some(member) =
+                members.get(count).filter(|member| count == 0 || extent.has_room_for(member))
+            {
+                extent.push(member);
+                count += 1;
+            }
+            let members = members.split_off(..count).filter(|members| !members.is_empty())?;
+            Some(Self { members, extent, attributes, has_priorities })
+        };
+        std::iter::from_fn(next_run).collect()
+    }
+
+    fn is_link_ordered(&self) -> bool {
+        self.attributes.flags & elf::SHF_LINK_ORDER != 0
+    }
 }
 
 impl Gathered<'_> {
@@ -201,11 +270,15 @@ fn priority<'a>(view: View<'_, 'a>) -> (u64, &'a [u8]) {
 }
 
 /// An `SHF_LINK_ORDER` section goes where the section that it describes does.
-fn link_order(sections: &Sections, view: View) -> Option<(u64, SectionId)> {
+fn link_order(sections: &Sections, view: View, positions: Option<&[u32]>) -> Option<(u64, u32)> {
     let header = view.header();
     let described = (header.sh_flags & u64::from(elf::SHF_LINK_ORDER) != 0 && header.sh_link != 0)
         .then(|| view.object.section(header.sh_link))?;
-    Some((sections.rank(sections.get(described).destination), described))
+    let destination = sections.get(described).destination;
+    Some(match positions {
+        None => (sections.rank(destination), described.0),
+        Some(positions) => (sections.rank(destination.output()), positions[described.index()]),
+    })
 }
 
 /// Collects sections into runs, with one run open for each destination.
@@ -268,8 +341,7 @@ impl<'a> Builder<'a> {
         }
         let member =
             Member { section: view.id, alignment_log2: view.section.alignment_log2, size: header.sh_size };
-        let Extent { lead, rest, .. } = self.open[destination.index()].extent;
-        if member.start(lead + rest) + member.size > RUN_SIZE {
+        if !self.open[destination.index()].extent.has_room_for(&member) {
             self.close(destination);
         }
         let run = &mut self.open[destination.index()];

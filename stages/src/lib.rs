@@ -32,12 +32,14 @@ mod mark;
 mod fold;
 mod gather;
 mod merge;
+mod order;
 mod synthetic;
 
 mod layout;
 
 mod locate;
 
+mod debug;
 mod write;
 
 mod commit;

@@ -25,6 +25,10 @@ pub struct Options {
     pub report: ReportOptions,
     pub lto: LtoOptions,
     pub fold: FoldOptions,
+    pub order: OrderOptions,
+    pub debug: DebugOptions,
+    /// `-O2`: a string that ends another one shares its bytes.
+    pub merge_tails: bool,
     pub partial: PartialOptions,
     /// `--emit-relocs`.
     pub emit_relocations: bool,
@@ -75,6 +79,8 @@ impl Options {
         if options.strip == Strip::All {
             (options.strip, options.discard) = (Strip::Debug, Discard::All);
         }
+        options.order = OrderOptions::default();
+        options.debug = DebugOptions { compression: self.debug.compression, ..DebugOptions::default() };
         options.report.no_warn_executable_stack = true;
         options
     }
@@ -314,6 +320,71 @@ pub struct PartialOptions {
     pub define_commons: bool,
     /// `--force-group-allocation`: the members of groups become ordinary sections.
     pub dissolve_groups: bool,
+}
+
+/// The order of the input sections within their output sections.
+#[derive(Clone, Debug, Default)]
+pub struct OrderOptions {
+    /// `--symbol-ordering-file`.
+    pub symbol_list: Option<PathBuf>,
+    /// `--section-ordering-file`.
+    pub section_list: Option<PathBuf>,
+    /// `--call-graph-ordering-file`.
+    pub call_graph: Option<PathBuf>,
+    /// `--[no-]call-graph-profile-sort`. If absent, only when there is such a file.
+    pub sort_by_calls: Option<bool>,
+    /// `--print-symbol-order`.
+    pub symbol_order_report: Option<PathBuf>,
+    pub shuffles: Vec<Shuffle>,
+    /// `--no-warn-symbol-ordering`.
+    pub is_quiet: bool,
+}
+
+impl OrderOptions {
+    pub(crate) fn is_asked(&self) -> bool {
+        self.files().next().is_some() || self.follows_call_graph() || !self.shuffles.is_empty()
+    }
+
+    pub(crate) fn follows_call_graph(&self) -> bool {
+        self.sort_by_calls.unwrap_or(self.call_graph.is_some())
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        [&self.symbol_list, &self.section_list, &self.call_graph].into_iter().flat_map(Option::as_deref)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shuffle {
+    /// The names of the input sections that trade places.
+    pub pattern: Name,
+    pub permutation: Permutation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Permutation {
+    Reversed,
+    Seeded(u64),
+    /// Different in every link.
+    Random,
+}
+
+/// What becomes of the debug information.
+#[derive(Clone, Debug, Default)]
+pub struct DebugOptions {
+    /// `--compress-debug-sections`.
+    pub compression: Option<Compression>,
+    pub gdb_index: bool,
+    /// `--separate-debug-file`. An empty path stands for the output's with `.dbg` added.
+    pub separate_file: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compression {
+    Zlib,
+    /// The older form, in sections named `.zdebug_*`.
+    GnuZlib,
+    Zstd,
 }
 
 /// These matter only if an input holds a compiler's IR.

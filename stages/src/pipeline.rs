@@ -6,6 +6,7 @@ use crate::bind::bind;
 use crate::classify::classify;
 use crate::commit::commit;
 use crate::context::Link;
+use crate::debug::{rewrite_debug_sections, separate_debug_file};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::fold::{fold, list_folded};
 use crate::gather::gather;
@@ -74,14 +75,20 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     let strings   = dag.actor("merge debug strings", (&resolved, &sections), merge_debug_strings);
     let notes     = dag.actor("combine notes", (&resolved, &sections, &remarks), combine_notes);
     let slots     = dag.actor("assign slots", (&resolved, &sections, &symbols, &live, &notes), assign_slots);
-    let gathered  = dag.actor("gather", (&resolved, &sections, &live), gather);
+    let gathered  = dag.actor("gather", (&resolved, &sections, &symbols, &live, &remarks), gather);
     let dynamic   = dag.actor("plan dynamic tables", (&resolved, &symbols, &live, &slots, &gathered), plan_dynamic_tables);
     let frames    = dag.actor("plan unwind tables", (&resolved, &sections, &unwind, &live), plan_unwind_tables);
 
     // Where it goes.
     let layout    = dag.actor("lay out", (&resolved, &sections, &symbols, &live, &gathered, &constants, &strings,
                                           &notes, &slots, &dynamic, &frames, &listed), lay_out);
-    let image     = dag.actor("locate", (take(layout), &remarks), locate);
+    let mut image = dag.actor("locate", (take(layout), &remarks), locate);
+    if link.options.debug.gdb_index || link.options.debug.compression.is_some() {
+        image     = dag.actor("rewrite debug sections", (take(image), &remarks), rewrite_debug_sections);
+    }
+    if link.options.debug.separate_file.is_some() {
+        image     = dag.actor("separate debug file", (take(image), &digests), separate_debug_file);
+    }
     let file      = dag.actor("write", (&image, &digests), write);
     let done      = dag.actor("commit", (take(file), &image, take(hashes), &report), commit);
 

@@ -71,7 +71,7 @@ pub(super) const ROWS: &[Row] = &[
               --warn-rwx-segments, --no-warn-rwx-segments, --warn-section-align, --warn-alternate-em, --warn-textrel, \
               --warn-shared-textrel, +--no-warn-shared-textrel, +--warn-ifunc-textrel, +--no-warn-ifunc-textrel, \
               +--warn-backrefs, +--no-warn-backrefs, +--warn-drop-version, +--no-warn-drop-version, --no-warn-mismatch, \
-              +--warn-search-mismatch, --no-warn-search-mismatch, +--warn-symbol-ordering, +--no-warn-symbol-ordering, \
+              +--warn-search-mismatch, --no-warn-search-mismatch, \
               +--detect-odr-violations, +--no-detect-odr-violations, +--no-error-execstack, +--no-error-rwx-segments, \
               +--vs-diagnostics",
         "These only choose among another linker's messages."),

@@ -3,7 +3,7 @@
 use sluice_stages::options::{GcAlgorithm, OutputKind, Strip};
 
 use super::{Row, accepted, checked, flag, refused, value};
-use crate::cli::values::{build_id, hexadecimal, number, package_metadata};
+use crate::cli::values::{build_id, compression, hexadecimal, number, package_metadata};
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
@@ -47,19 +47,26 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.strip = Strip::All),
     flag("-S, --strip-debug", "Leave out debug information.",
         |s| s.link.strip = Strip::Debug),
+    value("--compress-debug-sections=none|zlib|zlib-gabi|zlib-gnu|zstd", "Compress the debug sections. zlib means zlib-gabi.",
+        |s, v| s.link.debug.compression = compression(v)),
+    flag("+--gdb-index", "Add .gdb_index, with which gdb starts quickly.",
+        |s| s.link.debug.gdb_index = true),
+    flag("+--no-gdb-index", "Add no such index (default).",
+        |s| s.link.debug.gdb_index = false),
+    value("+--separate-debug-file[=FILE]", "Write the debug information and the symbol table to FILE, or to OUTPUT.dbg.",
+        |s, v| s.link.debug.separate_file = Some(v.into())),
+    flag("+--no-separate-debug-file", "Keep them in the output (default).",
+        |s| s.link.debug.separate_file = None),
     checked("+--image-base=ADDRESS", "Start the first segment at ADDRESS.",
         |s, v| number(v).map(|address| s.link.layout.image_base = Some(address))),
     checked("-Ttext-segment=HEX", "Like --image-base, but the address is hexadecimal even without 0x.",
         |s, v| hexadecimal(v).map(|address| s.link.layout.image_base = Some(address))),
 
-    accepted("-O, +--optimize=LEVEL", "The level trades link time for size and never changes behaviour."),
     accepted("--sort-common[=ascending|descending]", "The order of common symbols changes only the padding between them."),
-    accepted("--compress-debug-sections=none", "Debug sections are written uncompressed."),
     accepted("--oformat=elf64-x86-64|elf", "The output is always ELF."),
     accepted("--orphan-handling=place", "A section that no rule names is always placed."),
-    accepted("+--call-graph-profile-sort=none", "Sections stay in input order."),
-    accepted("--no-omagic, +--no-nmagic, +--no-execute-only, +--no-xosegment, +--no-gdb-index, +--no-debug-names, \
-              +--no-separate-debug-file, +--no-incremental, +--no-call-graph-profile-sort, +--no-branch-to-branch, \
+    accepted("--no-omagic, +--no-nmagic, +--no-execute-only, +--no-xosegment, +--no-debug-names, \
+              +--no-incremental, +--no-branch-to-branch, \
               +--no-optimize-bb-jumps, +--no-text-reorder, +--ctors-in-init-array, --no-ctf-variables",
         "Sluice writes its output this way in any case."),
     accepted("--check-sections, --no-check-sections", "Sluice never lays out sections that overlap."),
@@ -76,10 +83,8 @@ pub(super) const ROWS: &[Row] = &[
 
     refused("--task-link=SYMBOL", "task-level linking"),
     refused("--gc-keep-exported", "making every global symbol a root of --gc-sections"),
-    refused("--compress-debug-sections=zlib|zlib-gnu|zlib-gabi|zstd", "compressing sections"),
-    refused("+--compress-sections=RULE", "compressing sections"),
-    refused("+--gdb-index, +--debug-names", "indexing debug information"),
-    refused("+--separate-debug-file[=FILE]", "writing debug information to a file of its own"),
+    refused("+--compress-sections=RULE", "compressing sections by pattern"),
+    refused("+--debug-names", "merging the DWARF 5 index of names"),
     refused("+--strip-debug-non-line, +--strip-debug-gdb", "leaving out part of the debug information"),
     refused("--ctf-variables, --ctf-share-types[=VALUE]", "merging CTF type information"),
     refused("--oformat=FORMAT", "output in formats other than 64-bit x86 ELF"),
@@ -91,11 +96,10 @@ pub(super) const ROWS: &[Row] = &[
     refused("--enable-non-contiguous-regions, --enable-non-contiguous-regions-warnings, --print-memory-usage",
         "memory regions"),
     refused("--unique, --split-by-file, --split-by-reloc[=VALUE]", "splitting output sections"),
-    refused("--sort-section, +--symbol-ordering-file, +--section-ordering-file, +--call-graph-ordering-file, \
-             +--call-graph-profile-sort, +--print-symbol-order, +--bp-compression-sort, +--bp-startup-sort, \
-             +--irpgo-profile, +--randomize-section-padding=VALUE", "reordering sections"),
-    refused("+--shuffle-sections, +--reverse-sections, +--bp-compression-sort-startup-functions, \
-             +--verbose-bp-section-orderer[=VALUE]", "reordering sections"),
+    refused("--sort-section=VALUE", "sorting sections"),
+    refused("+--randomize-section-padding=SEED", "random padding between sections"),
+    refused("+--bp-compression-sort, +--bp-startup-sort, +--irpgo-profile, +--bp-compression-sort-startup-functions, \
+             +--verbose-bp-section-orderer[=VALUE]", "ordering sections by balanced partitioning"),
     refused("+--no-ctors-in-init-array", "keeping .ctors apart from .init_array"),
     refused("+--spare-program-headers=COUNT", "reserving program headers"),
     refused("--noinhibit-exec", "writing an output in spite of errors"),

@@ -28,7 +28,7 @@ use crate::context::{Cx, Link, Remarks, table};
 use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity, all};
 use crate::elf::object::Home;
 use crate::elf::{self, Sym};
-use crate::ids::{Map, NameId, ObjectId, SymbolId};
+use crate::ids::{Map, NameId, ObjectId, Referent, SymbolId};
 use crate::load::Use;
 use crate::options::Interpreter;
 use crate::resolve::{Import, Object, Resolved};
@@ -116,6 +116,18 @@ impl Symbols<'_> {
     pub fn binding(&self, name: NameId) -> Binding {
         let packed = self.bindings[name.index()].load(Relaxed);
         Binding { node: !(packed as u32), traits: Traits::from_bits_retain((packed >> 32) as u32) }
+    }
+
+    /// The node that an entry of an object's symbol table stands for, or [`Nodes::NONE`].
+    #[inline]
+    pub fn node_of(&self, object: &Object, symbol: u32) -> elf::Parsed<u32> {
+        Ok(match object.referent(symbol)? {
+            Referent::Global(name) => self.binding(name).node,
+            Referent::Local(_) => match object.file.home(symbol, &object.file.symbol(symbol)?)? {
+                Home::Section(section) => object.section(section).0,
+                _ => Nodes::NONE,
+            },
+        })
     }
 
     /// Whether any linked object has a symbol of this name.

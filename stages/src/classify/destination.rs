@@ -17,6 +17,11 @@ impl Destination {
         Standard::VARIANTS.get(self.index()).copied()
     }
 
+    /// The place whose output section this one is part of.
+    pub fn output(self) -> Self {
+        self.standard().map_or(self, |standard| standard.output().into())
+    }
+
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -98,6 +103,8 @@ standard_sections! {
     LargeData ".ldata" SHT_PROGBITS 0,
     Comment ".comment" SHT_PROGBITS 0,
     StackNote ".note.GNU-stack" SHT_PROGBITS 0,
+    DebugIndex ".gdb_index" SHT_PROGBITS 0,
+    DebugLink ".gnu_debuglink" SHT_PROGBITS 0,
     KeptRelocations "relocations" SHT_PROGBITS 0,
     Symbols ".symtab" SHT_SYMTAB 0,
     WideIndexes ".symtab_shndx" SHT_SYMTAB_SHNDX 0,

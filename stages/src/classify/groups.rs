@@ -104,6 +104,10 @@ impl<'a> Claims<'_, 'a> {
                         self.claim(object, index, &header).map_err(|cause| object.file.malformed(cause))?,
                     );
                 }
+                // clang gives its call graph REL relocations on any target, and excludes only the graph itself.
+                elf::SHT_REL | elf::SHT_CREL
+                    if (headers.get(header.sh_info as usize))
+                        .is_some_and(|target| target.get().sh_flags & u64::from(elf::SHF_EXCLUDE) != 0) => {}
                 elf::SHT_REL | elf::SHT_CREL => {
                     let problem = Problem::Unsupported("relocations of several formats in one object".into());
                     return Err(problem.at(object.file.place(index, None)).into());

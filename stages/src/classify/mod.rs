@@ -11,7 +11,7 @@ use std::sync::Arc;
 use compressed::Expanded;
 pub use destination::{Destination, Standard};
 use rules::{Classifier, Findings};
-pub use rules::{MergeKind, Mergeable};
+pub use rules::{MergeKind, Mergeable, is_debug};
 use strum::EnumCount;
 
 use crate::batches::{Batches, cut};

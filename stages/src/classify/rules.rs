@@ -279,7 +279,8 @@ impl<'r, 'a> Classifier<'r, 'a> {
 fn has_contents(options: &Options, object: &Object, index: u32, header: &SectionHeader) -> Result<bool> {
     let flags = header.sh_flags as u32;
     Ok(match header.sh_type {
-        SHT_RELA | SHT_GROUP | SHT_NULL | SHT_SYMTAB | SHT_SYMTAB_SHNDX | SHT_GNU_SFRAME => false,
+        SHT_RELA | SHT_REL | SHT_CREL | SHT_GROUP | SHT_NULL | SHT_SYMTAB | SHT_SYMTAB_SHNDX
+        | SHT_GNU_SFRAME => false,
         _ if flags & SHF_EXCLUDE != 0 => {
             // A fat object has IR beside its machine code. If there is a plugin, the IR is what counts.
             if options.lto.plugin.is_some() && is_ir_section(object.file.elf.section_name_onwards(header)) {
@@ -339,7 +340,7 @@ fn mergeable(id: SectionId, header: &SectionHeader, section: &Section) -> Option
         .then_some(Mergeable { section: id, size, kind })
 }
 
-fn is_debug(name: &[u8]) -> bool {
+pub fn is_debug(name: &[u8]) -> bool {
     [".debug", ".zdebug", ".stab", ".line", ".gnu.debuglto_", ".gnu.linkonce.wi.", ".gdb_index"]
         .iter()
         .any(|prefix| name.starts_with(prefix.as_bytes()))

@@ -10,7 +10,7 @@ pub mod library;
 pub mod object;
 pub mod properties;
 mod records;
-mod relocations;
+pub mod relocations;
 
 use std::mem::offset_of;
 use std::path::Path;

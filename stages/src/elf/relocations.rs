@@ -36,11 +36,7 @@ pub fn widen<'a>(elf: &mut ElfFile<'a>, target: &Description, arena: &'a Arena) 
     for header in headers.iter_mut().filter(|header| is_relocation_table(&header.get())) {
         let (old, first) = (header.get(), entries.len());
         unread = unread.checked_sub(old.sh_size).ok_or(Malformed("relocation tables overlap"))?;
-        let has_addends = match old.sh_type {
-            SHT_CREL => read_compact(elf.contents(&old)?, elf.class, &mut entries)?,
-            _ => read_records(elf, &old, &mut entries)?,
-        };
-        if !has_addends {
+        if !read_table(elf, &old, &mut entries)? {
             let contents = expanded_contents(elf, &elf.header(old.sh_info)?)?;
             for entry in &mut entries[first..] {
                 entry.r_addend = target.read_addend(entry.kind(), &contents, entry.r_offset);
@@ -54,7 +50,14 @@ pub fn widen<'a>(elf: &mut ElfFile<'a>, target: &Description, arena: &'a Arena) 
     Ok(arena.copy(bytes_of(&entries)))
 }
 
-/// Returns whether the records have addends.
+/// Appends the entries of a table of any format, and returns whether it has addends.
+pub fn read_table(elf: &ElfFile, header: &SectionHeader, entries: &mut Vec<Rela>) -> Parsed<bool> {
+    match header.sh_type {
+        SHT_CREL => read_compact(elf.contents(header)?, elf.class, entries),
+        _ => read_records(elf, header, entries),
+    }
+}
+
 fn read_records(elf: &ElfFile, header: &SectionHeader, entries: &mut Vec<Rela>) -> Parsed<bool> {
     let format = Format { class: elf.class, has_addends: header.sh_type == SHT_RELA };
     let records = elf.contents(header)?.chunks_exact(format.size::<Rela>() as usize);

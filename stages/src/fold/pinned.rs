@@ -15,7 +15,7 @@ use crate::context::{Cx, Remarks};
 use crate::diagnostic::{Diagnostic, Problem, Result, Severity, all};
 use crate::elf::object::Home;
 use crate::elf::{self, Malformed, Parsed, RelocationInfo};
-use crate::ids::{ObjectId, Referent, SectionId};
+use crate::ids::{ObjectId, SectionId};
 use crate::options::Folding;
 use crate::resolve::Object;
 use crate::target::{Formula, Target, with_target};
@@ -112,7 +112,7 @@ impl Pinned {
                 while !list.is_empty() {
                     let symbol = gimli::Reader::read_uleb128_u32(&mut list)
                         .map_err(|_| Malformed(".llvm_addrsig is not a list of numbers"))?;
-                    pin(&self.compared, node_of(program, object, symbol)?);
+                    pin(&self.compared, program.symbols.node_of(object, symbol)?);
                 }
             } else if header.sh_flags & u64::from(elf::SHF_LINK_ORDER) != 0 {
                 // The program reads this section to learn about another one, which is then more than its bytes.
@@ -141,7 +141,7 @@ impl Pinned {
             for entry in view.relocations()?.iter().map(|entry| entry.get()) {
                 let formula = T::howto(entry.kind()).map(|howto| howto.formula);
                 if !matches!(formula, Some(Formula::Call | Formula::None)) {
-                    let node = node_of(program, object, entry.symbol());
+                    let node = program.symbols.node_of(object, entry.symbol());
                     pin(&self.compared, node.map_err(|cause| object.file.malformed(cause))?);
                 }
             }
@@ -165,15 +165,4 @@ impl Pinned {
 #[inline]
 fn is_loaded(program: Program, View { id, section, .. }: View) -> bool {
     section.role == Role::Plain && section.flags.contains(Flags::LOADED) && program.live.has(id, section)
-}
-
-#[inline]
-fn node_of(program: Program, object: &Object, symbol: u32) -> Parsed<u32> {
-    Ok(match object.referent(symbol)? {
-        Referent::Global(name) => program.symbols.binding(name).node,
-        Referent::Local(_) => match object.file.home(symbol, &object.file.symbol(symbol)?)? {
-            Home::Section(section) => object.section(section).0,
-            _ => Nodes::NONE,
-        },
-    })
 }

@@ -9,7 +9,7 @@ use super::Program;
 use super::refine::Edge;
 use crate::batches::cut;
 use crate::bind::{Binding, Traits};
-use crate::classify::{Destination, View};
+use crate::classify::View;
 use crate::context::Cx;
 use crate::diagnostic::{Result, all};
 use crate::elf::{self, Parsed, Rela, RelocationInfo, Table};
@@ -154,9 +154,8 @@ impl<'r, 'a> Signer<'r, 'a> {
     fn sign<T: Target>(&self, view: View<'_, 'a>, draft: &mut Draft) -> Result<()> {
         let (header, object, destination) = (view.header(), view.object, view.section.destination);
         let malformed = |cause| object.file.malformed(cause);
-        let output = destination.standard().map_or(destination, |place| Destination::from(place.output()));
         let flags = header.sh_flags & !u64::from(elf::SHF_GROUP | elf::SHF_GNU_RETAIN | elf::SHF_LINK_ORDER);
-        draft.put([header.sh_size, flags, pair(header.sh_type, output.0)]);
+        draft.put([header.sh_size, flags, pair(header.sh_type, destination.output().0)]);
         draft.put_bytes(view.contents()?);
         self.put_relocations::<T>(object, view.relocations()?, 0, draft).map_err(malformed)?;
 

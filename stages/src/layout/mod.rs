@@ -2,6 +2,7 @@
 
 mod order;
 mod placement;
+mod revise;
 mod segments;
 mod tables;
 
@@ -63,6 +64,7 @@ pub struct Layout<'a> {
 }
 
 /// An output section.
+#[derive(Clone)]
 pub struct Output<'a> {
     pub name: &'a [u8],
     pub destination: Destination,

@@ -12,6 +12,7 @@ use crate::diagnostic::{Problem, Result};
 use crate::elf::*;
 use crate::options::Options;
 
+#[derive(Clone)]
 pub struct Segment {
     pub header: ProgramHeader,
     outputs: Range<usize>,
@@ -115,7 +116,7 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
 }
 
 /// Places sections that are in no segment, and returns where they end.
-fn place_in_file(outputs: &mut [Output], start: u64) -> u64 {
+pub(super) fn place_in_file(outputs: &mut [Output], start: u64) -> u64 {
     outputs.iter_mut().fold(start, |end, output| {
         output.offset = align_up(end, output.alignment);
         output.offset + if output.is_in_file() { output.size } else { 0 }

@@ -48,19 +48,25 @@ pub fn close<'a>(
 
     let last = outputs.len();
     outputs.push(table(&Contribution::new(Standard::SectionNames, 1, [], section_names::write))?);
-    let names = section_names::plan(contents.resolved.target.format, outputs);
-    outputs[last].add_generated(&names)?;
-    u32::try_from(outputs[last].size)
+    tables.header_count = name_and_number(contents.resolved.target.format, outputs, last)?;
+    Ok(tables)
+}
+
+/// Sizes the output section `names`, which holds the names of all. Returns the number of section headers.
+pub(super) fn name_and_number(format: elf::Format, outputs: &mut [Output], names: usize) -> Result<usize> {
+    let contribution = section_names::plan(format, outputs);
+    (outputs[names].parts, outputs[names].size) = (Vec::new(), 0);
+    outputs[names].add_generated(&contribution)?;
+    u32::try_from(outputs[names].size)
         .map_err(|_| Problem::Limit("the sections' names exceed 4 GiB".into()))?;
 
-    let mut index = 1;
-    tables.header_count = 1;
+    let (mut index, mut count) = (1, 1);
     for output in outputs {
-        index = if output.has_header { tables.header_count as u32 } else { index };
+        index = if output.has_header { count as u32 } else { index };
         output.header_index = index;
-        tables.header_count += output.header_count();
+        count += output.header_count();
     }
-    Ok(tables)
+    Ok(count)
 }
 
 fn table<'a>(contribution: &Contribution) -> Result<Output<'a>> {

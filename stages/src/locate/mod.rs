@@ -16,6 +16,7 @@ pub use shortcuts::{Applies, Shortcut};
 use crate::bind::{Global, Traits};
 use crate::classify::Standard;
 use crate::context::{Cx, Link, Remarks};
+use crate::debug::DebugOutput;
 use crate::diagnostic::{Result, all};
 use crate::elf::object::Home;
 use crate::elf::{self, Malformed, Parsed, Sym};
@@ -47,6 +48,7 @@ pub struct Image<'r, 'a> {
     pub entry: u64,
     /// The sorted table of `.eh_frame_hdr`.
     pub frame_index: &'a [[i32; 2]],
+    pub debug: DebugOutput<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,6 +105,7 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
         thread_pointer: (target.thread_pointer)(tls.p_vaddr, tls.p_memsz, tls.p_align.max(1)),
         entry: 0,
         frame_index: &[],
+        debug: DebugOutput::default(),
         layout,
     };
     image.pools = [0, 1].map(|set| {

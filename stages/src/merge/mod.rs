@@ -5,6 +5,7 @@
 
 mod pieces;
 mod plan;
+mod tails;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -139,8 +140,13 @@ fn merge<'r, 'a>(
         Ok(arena.copy(&candidates))
     }))?;
 
-    let batches = lay_out(cx, &pools, &groups, candidates);
+    let mut batches = lay_out(cx, &pools, &groups, candidates);
+    let tails: Vec<_> = (pools.iter().enumerate())
+        .filter(|(_, pool)| cx.options.merge_tails && pool.kind.is_strings)
+        .map(|(number, pool)| (number, tails::remove(cx, pool, &mut batches[pool.batches.clone()])))
+        .collect();
     let offsets = number_pieces(cx, sections, &pools, &batches)?;
+    tails.into_iter().for_each(|(pool, hosts)| hosts.place(cx, &pools[pool], offsets[pool]));
     Plan::fan_out(cx, "redirect", &groups, &mut segments, |rank, batch| {
         let offsets = offsets[groups[rank].0];
         for segment in batch {

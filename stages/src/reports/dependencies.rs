@@ -18,6 +18,7 @@ pub fn write_dependencies(link: &Cx, inputs: Arc<Inputs>) -> Result<String> {
     let others = [&symbols.version_scripts, &symbols.dynamic_lists, &symbols.export_lists, &thin_members];
     let mut seen = Set::default();
     let paths = inputs.paths.iter().copied().chain(others.into_iter().flatten().map(PathBuf::as_path));
+    let paths = paths.chain(link.options.order.files());
     let words: Vec<_> = paths.filter(|path| seen.insert(*path)).map(escape).collect::<Result<_>>()?;
 
     let mut rules = [&escape(link.options.output_path())?[..], b":"].concat();

@@ -26,7 +26,7 @@ fn deliver(link: &Link, path: &Path, text: String) -> Result<String> {
 }
 
 /// A report that goes to a file has nothing for standard output.
-fn save(link: &Link, path: &Path, text: &[u8]) -> Result<String> {
+pub fn save(link: &Link, path: &Path, text: &[u8]) -> Result<String> {
     path.metadata().map_or(Ok(()), |old| link.store.refuse_input(path, &old))?;
     link.store.outputs.write(path, text).map_err(|cause| Problem::io("write", &cause).at(path))?;
     Ok(String::new())

@@ -143,6 +143,15 @@ impl PatternSet {
         matched
     }
 
+    /// The position of the matching pattern that has the lowest key, and of several the first.
+    pub fn best_match<K: Ord>(&self, name: &[u8], key: impl Fn(usize) -> K) -> Option<usize> {
+        let mut best = None;
+        self.0.as_ref()?.for_each_match(name, |position| {
+            best = best.into_iter().chain([position]).min_by_key(|&position| (key(position), position));
+        });
+        best
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }

@@ -8,16 +8,17 @@ mod queue;
 pub mod relocate;
 mod sink;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use plan::{Chunk, Piece, Slice, Work};
 use queue::Queue;
 use relocate::{Relocator, Window};
-pub use sink::Sink;
+pub use sink::{Sink, folder_of};
 use sluice_graphs::Sender;
 
 use crate::classify::Flags;
-use crate::context::Cx;
+use crate::context::{Cx, Link};
 use crate::diagnostic::{Errors, Result, all};
 use crate::elf::Cursor;
 use crate::gather::Member;
@@ -33,8 +34,19 @@ pub struct Digest {
 }
 
 pub fn write<'a>(cx: &Cx<'_, 'a>, image: Arc<Image<'_, 'a>>, digests: Sender<Digest>) -> Result<Sink> {
-    let sink =
-        Sink::create(cx.store, cx.options.output_path(), image.layout.file_size(), !cx.options.is_partial())?;
+    let send = |offset, bytes: &[u8]| Digest::send(cx, &digests, offset, bytes);
+    Ok(write_file(cx, &image, cx.options.output_path(), !cx.options.is_partial(), send)?.0)
+}
+
+/// Also returns what `inspect` makes of the offset and the bytes of each chunk.
+pub fn write_file<'a, R: Send>(
+    cx: &Cx<'_, 'a>,
+    image: &Image<'_, 'a>,
+    path: &Path,
+    is_executable: bool,
+    inspect: impl Fn(u64, &[u8]) -> R + Sync,
+) -> Result<(Sink, Vec<R>)> {
+    let sink = Sink::create(cx.store, path, image.layout.file_size(), is_executable)?;
     let write_all = |chunks: &[Chunk]| {
         let usual_size = chunks
             .iter()
@@ -46,22 +58,47 @@ pub fn write<'a>(cx: &Cx<'_, 'a>, image: Arc<Image<'_, 'a>>, digests: Sender<Dig
         let written = cx.for_each("write", chunks, |chunk| {
             cx.describe(|| chunk.describe());
             queue.write(chunk.offset, chunk.size, |bytes| {
-                with_target!(image.resolved.target.machine, T => fill::<T>(&image, chunk, bytes))?;
-                if let Some(hash) = digest(cx.options.build_id.as_ref(), bytes) {
-                    digests.send(Digest { offset: chunk.offset, hash });
-                }
-                Ok(())
+                fill_chunk(image, chunk, bytes).map(|()| inspect(chunk.offset, bytes))
             })
         });
-        all(written).and_then(|_| queue.flush())
+        all(written).and_then(|results| queue.flush().map(|()| results))
     };
-    // Slicing a huge section supposes that its relocations are in order, which nothing guarantees.
-    let chunks = plan::plan(cx, &image, true)?;
-    match write_all(&chunks) {
-        Err(_) if chunks.iter().any(Chunk::has_slices) => write_all(&plan::plan(cx, &image, false)?),
-        written => written,
-    }?;
-    Ok(sink)
+    let results =
+        with_plan(|may_slice| Ok(vec![plan::plan(cx, image, may_slice)?]), |file| write_all(&file[0]))?;
+    Ok((sink, results))
+}
+
+/// For those who need the bytes of some output sections before the file is written. Calls `work` with a list
+/// of chunks for each section, which together cover all of it.
+pub fn with_chunks_of<'a, R>(
+    cx: &Cx<'_, 'a>,
+    image: &Image<'_, 'a>,
+    outputs: &[usize],
+    work: impl FnMut(&[Vec<Chunk<'a>>]) -> Result<R>,
+) -> Result<R> {
+    let outputs = || outputs.iter().map(|&index| &image.layout.outputs[index]);
+    with_plan(|may_slice| all(outputs().map(|output| plan::plan_section(cx, image, output, may_slice))), work)
+}
+
+/// Slicing a huge section supposes that its relocations are in order, which nothing guarantees. If that fails,
+/// the work is done again without slices.
+fn with_plan<'a, R>(
+    plan: impl Fn(bool) -> Result<Vec<Vec<Chunk<'a>>>>,
+    mut work: impl FnMut(&[Vec<Chunk<'a>>]) -> Result<R>,
+) -> Result<R> {
+    let lists = plan(true)?;
+    match work(&lists) {
+        Err(_) if lists.iter().flatten().any(Chunk::has_slices) => work(&plan(false)?),
+        done => done,
+    }
+}
+
+impl Digest {
+    pub fn send(link: &Link, digests: &Sender<Self>, offset: u64, bytes: &[u8]) {
+        if let Some(hash) = digest(link.options.build_id.as_ref(), bytes) {
+            digests.send(Self { offset, hash });
+        }
+    }
 }
 
 fn digest(style: Option<&BuildId>, bytes: &[u8]) -> Option<[u8; 32]> {
@@ -76,7 +113,11 @@ fn digest(style: Option<&BuildId>, bytes: &[u8]) -> Option<[u8; 32]> {
     }
 }
 
-/// Sets every byte of the buffer, which still holds the worker's previous chunk.
+/// Sets every byte of the buffer, which may still hold another chunk.
+pub fn fill_chunk(image: &Image, chunk: &Chunk, buffer: &mut [u8]) -> Result<()> {
+    with_target!(image.resolved.target.machine, T => fill::<T>(image, chunk, buffer))
+}
+
 fn fill<T: Target>(image: &Image, chunk: &Chunk, buffer: &mut [u8]) -> Result<()> {
     let mut end = 0;
     let pieces = chunk.pieces.iter().map(|piece| {

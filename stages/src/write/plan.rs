@@ -7,7 +7,7 @@ use crate::diagnostic::{Result, text};
 use crate::elf::{self, Rela, Table};
 use crate::gather::Member;
 use crate::ids::SectionId;
-use crate::layout::Source;
+use crate::layout::{Output, Source};
 use crate::locate::Image;
 use crate::synthetic::WritePiece;
 
@@ -65,30 +65,7 @@ pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<C
         table(0, headers::file_headers_size(layout), headers::write_file_headers as WritePiece, 0),
     );
     for output in layout.outputs.iter().filter(|output| output.is_in_file()) {
-        // Execution runs through the gaps in `.init` and `.fini`.
-        let fill = if output.has_flag(elf::SHF_EXECINSTR) { image.resolved.target.code_fill } else { 0 };
-        for part in output.parts.iter().filter(|part| part.size > 0) {
-            let piece = |start: u64, size, work| {
-                let (offset, address) =
-                    (output.offset + part.offset + start, output.address + part.offset + start);
-                Piece { offset, size, address, fill, work, name: output.name }
-            };
-            match part.source {
-                Source::Inputs([member])
-                    if may_slice
-                        && member.size > 2 * CHUNK_SIZE
-                        && !image.sections.get(member.section).flags.contains(Flags::REVERSED) =>
-                {
-                    for (slice, size) in slices(cx, image, member, fill != 0)? {
-                        add(&mut chunks, piece(slice.start, size, Work::Slice(slice)));
-                    }
-                }
-                Source::Inputs(members) => add(&mut chunks, piece(0, part.size, Work::Inputs(members))),
-                Source::Generated(write, number) => {
-                    add(&mut chunks, piece(0, part.size, Work::Generated(write, number)))
-                }
-            }
-        }
+        add_section(cx, image, output, may_slice, &mut chunks)?;
     }
     let mut offset = layout.section_headers_offset;
     for (number, size) in headers::section_header_pieces(image).enumerate() {
@@ -96,6 +73,61 @@ pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<C
         offset += size;
     }
     Ok(chunks)
+}
+
+/// Chunks that follow one another without a gap, from the start of one output section to its end.
+pub fn plan_section<'a>(
+    cx: &Cx,
+    image: &Image<'_, 'a>,
+    output: &Output<'a>,
+    may_slice: bool,
+) -> Result<Vec<Chunk<'a>>> {
+    let nothing =
+        |offset| Piece { offset, size: 0, address: 0, fill: 0, work: Work::Inputs(&[]), name: output.name };
+    let mut chunks = vec![Chunk { offset: output.offset, size: 0, pieces: vec![nothing(output.offset)] }];
+    add_section(cx, image, output, may_slice, &mut chunks)?;
+    add(&mut chunks, nothing(output.offset + output.size));
+    let mut start = output.offset;
+    for chunk in &mut chunks {
+        let end = chunk.offset + chunk.size as u64;
+        (chunk.offset, chunk.size, start) = (start, (end - start) as usize, end);
+    }
+    chunks.retain(|chunk| chunk.size > 0);
+    Ok(chunks)
+}
+
+fn add_section<'a>(
+    cx: &Cx,
+    image: &Image<'_, 'a>,
+    output: &Output<'a>,
+    may_slice: bool,
+    chunks: &mut Vec<Chunk<'a>>,
+) -> Result<()> {
+    // Execution runs through the gaps in `.init` and `.fini`.
+    let fill = if output.has_flag(elf::SHF_EXECINSTR) { image.resolved.target.code_fill } else { 0 };
+    for part in output.parts.iter().filter(|part| part.size > 0) {
+        let piece = |start: u64, size, work| {
+            let (offset, address) =
+                (output.offset + part.offset + start, output.address + part.offset + start);
+            Piece { offset, size, address, fill, work, name: output.name }
+        };
+        match part.source {
+            Source::Inputs([member])
+                if may_slice
+                    && member.size > 2 * CHUNK_SIZE
+                    && !image.sections.get(member.section).flags.contains(Flags::REVERSED) =>
+            {
+                for (slice, size) in slices(cx, image, member, fill != 0)? {
+                    add(chunks, piece(slice.start, size, Work::Slice(slice)));
+                }
+            }
+            Source::Inputs(members) => add(chunks, piece(0, part.size, Work::Inputs(members))),
+            Source::Generated(write, number) => {
+                add(chunks, piece(0, part.size, Work::Generated(write, number)))
+            }
+        }
+    }
+    Ok(())
 }
 
 fn add<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>) {

@@ -38,22 +38,23 @@ impl<'r> Queue<'r> {
     }
 
     /// Has `fill` produce `size` bytes, which reach the file at `offset` by the end of [`Self::flush`].
-    pub fn write(&self, offset: u64, size: usize, fill: impl FnOnce(&mut [u8]) -> Result<()>) -> Result<()> {
+    pub fn write<R>(&self, offset: u64, size: usize, fill: impl FnOnce(&mut [u8]) -> Result<R>) -> Result<R> {
         if size > self.buffer_size {
             let mut bytes = vec![0; size];
-            return fill(&mut bytes).and_then(|()| self.sink.write_at(&bytes, offset));
+            return fill(&mut bytes).and_then(|result| self.sink.write_at(&bytes, offset).map(|()| result));
         }
         let buffer = self.free.lock().pop().unwrap_or_else(|| self.arena.zeroed(self.buffer_size));
-        if let Err(errors) = fill(&mut buffer[..size]) {
+        let result = fill(&mut buffer[..size]);
+        if result.is_err() {
             self.free.lock().push(buffer);
-            return Err(errors);
+            return result;
         }
         let mut filled = self.filled.lock();
         filled.push((buffer, offset, size));
         let must_wait = filled.len() >= LONGEST_QUEUE;
         drop(filled);
         let turn = if must_wait { Some(self.turn.lock()) } else { self.turn.try_lock() };
-        turn.map_or(Ok(()), |_turn| self.write_out(WRITES_PER_TURN))
+        turn.map_or(Ok(()), |_turn| self.write_out(WRITES_PER_TURN)).and(result)
     }
 
     pub fn flush(&self) -> Result<()> {
