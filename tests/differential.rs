@@ -62,8 +62,20 @@ fn random_link(seed: u64) -> (String, Vec<String>) {
         inputs.insert(rng.usize(start..=inputs.len()), "--end-group".into());
         inputs.insert(start, "--start-group".into());
     }
+    if rng.bool() {
+        inputs.insert(0, "-u link0 ../chain.a".into());
+    }
     (script, inputs)
 }
+
+/// An archive in which each member needs the one before it. After so many passes, Sluice changes its way of
+/// searching for the rest of the link.
+const CHAIN: &str = r#"
+    for link in $(seq 100 -1 0); do
+        echo ".data; .globl link$link; link$link: .quad link$((link + (link < 100)))" | as --noexecstack -o $link.o
+        members="$members $link.o"
+    done
+    rm -f chain.a && ar rcs chain.a $members"#;
 
 fn shell(folder: &Path, script: &str) -> Result<String, String> {
     let result = Command::new("sh").args(["-ec", script]).current_dir(folder).output().unwrap();
@@ -93,7 +105,10 @@ fn resolution_agrees_with_gnu_ld() {
     let seeds =
         number("SLUICE_TEST_SEED").map_or(0..number("SLUICE_TEST_SEEDS").unwrap_or(400), |n| n..n + 1);
     let (ours, gnu) = (linker::Linker::from_environment().program, Path::new("ld.bfd"));
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("differential");
+    let top = Path::new(env!("CARGO_TARGET_TMPDIR")).join("differential");
+    fs::create_dir_all(&top).unwrap();
+    shell(&top, CHAIN).unwrap();
+    let folder = top.join("link");
     for seed in seeds {
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir_all(&folder).unwrap();

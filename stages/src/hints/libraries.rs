@@ -19,6 +19,9 @@ use crate::storage::Store;
 
 pub fn find(link: &Link, resolved: &Resolved, names: &[&[u8]]) -> Vec<Option<String>> {
     let mut notes = vec![None; names.len()];
+    if !link.store.has_inputs_on_disk() {
+        return notes;
+    }
     let is_named = |stem: &[u8]| {
         link.options
             .inputs

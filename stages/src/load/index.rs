@@ -36,6 +36,16 @@ impl<'a> Index<'a> {
         self.runs.iter().zip(starts).map(|(run, start)| (run.member, &self.names[start..run.end as usize]))
     }
 
+    /// One item of [`Self::members`].
+    pub fn run(&self, run: usize) -> (FileId, &[NameId]) {
+        let start = run.checked_sub(1).map_or(0, |before| self.runs[before].end);
+        (self.runs[run].member, &self.names[start as usize..self.runs[run].end as usize])
+    }
+
+    pub fn name_count(&self) -> usize {
+        self.names.len()
+    }
+
     fn extend(
         &mut self,
         link: &Link<'a>,

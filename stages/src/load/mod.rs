@@ -96,7 +96,7 @@ impl<'a> Loaded<'a> {
         })
     }
 
-    /// Each name of the form `foo@V` that an object read so far refers to.
+    /// Each name of the form `foo@V` that an object read so far refers to, sorted by `foo` and then `V`.
     pub fn versioned_references(&self) -> Vec<(NameId, Versioned<'a>)> {
         let objects = self.objects.iter().filter_map(|object| object.get()?.as_ref().ok());
         let mut references: Vec<_> = objects
@@ -106,7 +106,7 @@ impl<'a> Loaded<'a> {
             .filter(|(mention, symbol)| mention.is_reference() && !symbol.is_default)
             .map(|(mention, symbol)| (mention.name(), symbol))
             .collect();
-        references.sort_unstable_by_key(|(name, _)| *name);
+        references.sort_unstable_by_key(|(_, symbol)| (symbol.base, symbol.version));
         references.dedup_by_key(|(name, _)| *name);
         references
     }

@@ -60,7 +60,9 @@ struct Finder<'r, 'a> {
 impl<'r, 'a> Finder<'r, 'a> {
     fn new(link: &'r Link<'a>, inputs: &Inputs) -> Self {
         let mut finder = Self { link, searcher: Searcher::new(link, inputs.target), configured: Vec::new() };
-        finder.read_configuration(&finder.in_sysroot(b"/etc/ld.so.conf"), 0);
+        if link.store.has_inputs_on_disk() {
+            finder.read_configuration(&finder.in_sysroot(b"/etc/ld.so.conf"), 0);
+        }
         finder
     }
 

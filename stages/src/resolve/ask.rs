@@ -103,14 +103,32 @@ fn ask(
         }
     }
     if part.start == 0 {
-        for &(name, Versioned { base, version, .. }) in versioned {
-            let found =
-                file.find(base, elf::gnu_hash(base), |index| file.version_name(index) == Some(version));
-            definitions.extend(found.map(|index| Definition { name, index }));
-        }
+        ask_for_versions(file, versioned, &mut definitions);
         for index in file.references() {
             references.extend(names.find(file.name(index)?).map(NameId));
         }
     }
     Ok(Answers { definitions, references })
+}
+
+/// Answers for our names of the form `foo@V`, which are sorted by `foo` and then `V`.
+fn ask_for_versions(
+    file: &LibraryFile,
+    versioned: &[(NameId, Versioned)],
+    definitions: &mut Vec<Definition>,
+) {
+    if versioned.is_empty() || (file.is_hashed() && versioned.len() < file.symbols.len()) {
+        for &(name, Versioned { base, version, .. }) in versioned {
+            let found =
+                file.find(base, elf::gnu_hash(base), |index| file.version_name(index) == Some(version));
+            definitions.extend(found.map(|index| Definition { name, index }));
+        }
+        return;
+    }
+    for index in file.definitions() {
+        let (Some(version), Ok(base)) = (file.version_name(index), file.name(index)) else { continue };
+        let found =
+            versioned.binary_search_by_key(&(base, version), |(_, symbol)| (symbol.base, symbol.version));
+        definitions.extend(found.map(|found| Definition { name: versioned[found].0, index }));
+    }
 }

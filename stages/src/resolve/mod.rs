@@ -1,5 +1,6 @@
 //! Resolve: decides which archive members and shared libraries are part of the link, exactly as GNU ld would.
 
+mod agenda;
 mod ask;
 mod replay;
 mod run_time;

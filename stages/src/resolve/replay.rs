@@ -4,6 +4,7 @@
 //! searched again until it has nothing more to give. A group repeats that for all of its archives. Later
 //! references do not look back.
 
+use super::agenda::Agenda;
 use super::ask::Answers;
 use super::seen::Seen;
 use super::{Displacer, Import};
@@ -11,8 +12,11 @@ use crate::context::Link;
 use crate::diagnostic::Result;
 use crate::elf;
 use crate::ids::{FileId, LibraryId, Map, NameId, ObjectId, Set, SymbolId};
-use crate::load::{Loaded, Mention, Object, Use};
+use crate::load::{Index, Loaded, Mention, Object, Use};
 use crate::open::{Inputs, Step};
+
+/// How many times over the indexes are read before an [`Agenda`] is worth its cost.
+const PLAIN_PASSES: usize = 32;
 
 pub struct Outcome<'a> {
     /// In the order that they were taken.
@@ -44,6 +48,10 @@ pub struct Replay<'r, 'a> {
     /// Names that had a definition until a common symbol in the archive being searched replaced it.
     newly_common: Set<NameId>,
     displaced_commons: Map<NameId, Displacer>,
+    /// How many more names of indexes may be read in plain passes.
+    patience: usize,
+    /// With the numbers of objects and of libraries that it knows of.
+    agenda: Option<(Agenda, (usize, usize))>,
 }
 
 impl<'r, 'a> Replay<'r, 'a> {
@@ -69,6 +77,8 @@ impl<'r, 'a> Replay<'r, 'a> {
             listings: 0,
             newly_common: Set::default(),
             displaced_commons: Map::default(),
+            patience: PLAIN_PASSES * loaded.indexes.iter().map(Index::name_count).sum::<usize>(),
+            agenda: None,
         };
         let mut groups = Vec::new();
         for (position, &step) in inputs.steps.iter().enumerate() {
@@ -190,21 +200,14 @@ impl<'r, 'a> Replay<'r, 'a> {
         while self.exhausted_at[archive] != self.progress() {
             self.exhausted_at[archive] = self.progress();
             let listings = self.listings;
-            for (member, mut names) in self.loaded.indexes[archive].members() {
-                while !self.taken[member.index()]
-                    && let Some(position) = names.iter().position(|name| self.seen[name.index()].is_open())
-                {
-                    let name = names[position];
-                    // GNU ld does not come back to a name that was defined when it first passed it.
-                    let is_due = is_first_pass || !self.newly_common.contains(&name);
-                    if self.seen[name.index()].is_undefined() || (is_due && self.initialises(member, name)?) {
-                        if self.link.options.report.why_extract.is_some() {
-                            self.extractions.push((ObjectId(self.objects.len() as u32), name));
-                        }
-                        self.take(member)?;
-                    }
-                    names = &names[position + 1..];
-                }
+            let index = &self.loaded.indexes[archive];
+            self.patience = self.patience.saturating_sub(index.name_count());
+            if self.patience > 0 {
+                index
+                    .members()
+                    .try_for_each(|(member, names)| self.consider(member, names, is_first_pass))?;
+            } else {
+                self.pass_by_agenda(archive, is_first_pass)?;
             }
             if self.listings == listings {
                 break;
@@ -212,6 +215,64 @@ impl<'r, 'a> Replay<'r, 'a> {
             is_first_pass = false;
         }
         Ok(())
+    }
+
+    /// Takes a member if it is wanted for one of these names.
+    #[inline(always)]
+    fn consider(&mut self, member: FileId, mut names: &[NameId], is_first_pass: bool) -> Result<()> {
+        while !self.taken[member.index()]
+            && let Some(position) = names.iter().position(|name| self.seen[name.index()].is_open())
+        {
+            let name = names[position];
+            // GNU ld does not come back to a name that was defined when it first passed it.
+            let is_due = is_first_pass || !self.newly_common.contains(&name);
+            if self.seen[name.index()].is_undefined() || (is_due && self.initialises(member, name)?) {
+                if self.link.options.report.why_extract.is_some() {
+                    self.extractions.push((ObjectId(self.objects.len() as u32), name));
+                }
+                self.take(member)?;
+            }
+            names = &names[position + 1..];
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn pass_by_agenda(&mut self, archive: usize, is_first_pass: bool) -> Result<()> {
+        let mut first = 0;
+        while let Some(run) = self.agenda().next(archive, first) {
+            let (member, names) = self.loaded.indexes[archive].run(run as usize);
+            self.consider(member, names, is_first_pass)?;
+            // The next search will come back to such a name.
+            if !self.taken[member.index()] && names.iter().any(|name| self.newly_common.contains(name)) {
+                self.agenda().put_back(archive, run);
+            }
+            first = run + 1;
+        }
+        Ok(())
+    }
+
+    /// Brings the agenda up to date with the objects and libraries that have joined the link since it last was.
+    fn agenda(&mut self) -> &mut Agenda {
+        let (loaded, now) = (self.loaded, (self.objects.len(), self.needed.len()));
+        let (agenda, then) =
+            self.agenda.get_or_insert_with(|| (Agenda::new(&loaded.indexes, &self.seen), now));
+        let (objects, needed) = std::mem::replace(then, now);
+        for object in &self.objects[objects..] {
+            let explicit = object
+                .versioned
+                .iter()
+                .filter_map(|symbol| loaded.reader.names.find(&symbol.explicit_name()));
+            let names = object.mentions.iter().map(|mention| mention.name()).chain(explicit.map(NameId));
+            names.for_each(|name| agenda.note(name, &self.seen));
+        }
+        for (_, library) in &self.needed[needed..] {
+            let defined = self.answers[library.index()].definitions.iter().map(|definition| &definition.name);
+            defined
+                .chain(&loaded.library_wants[library.index()])
+                .for_each(|&name| agenda.note(name, &self.seen));
+        }
+        agenda
     }
 
     /// A common symbol pulls in a member only if the member has a real definition of the data.

@@ -77,6 +77,11 @@ impl Store {
         Some(mapping.change().unwrap_or_else(|| Problem::io("read", &Errno::IO.into()).at(&*mapping.path)))
     }
 
+    /// If not, the link is not to look at the disk for hints or for the loader's settings either.
+    pub(crate) fn has_inputs_on_disk(&self) -> bool {
+        !self.files.only_these_inputs
+    }
+
     pub(crate) fn read(&self, path: &Path) -> io::Result<&[u8]> {
         if let Some(bytes) = self.files.inputs.get(path) {
             return Ok((**bytes).as_ref());
