@@ -52,11 +52,12 @@ impl Link {
         if bytes.as_deref().is_some_and(signature::is_unsigned_output) {
             findings.push("`.comment` does not name Sluice.".into());
         }
-        if audits.contains("repeat") {
-            findings.extend(self.repeat(result, bytes.as_deref()));
-        }
+        // In this order, because the reference link overwrites maps and other side files.
         if audits.contains("lint") && bytes.is_some() {
             findings.extend(self.lint());
+        }
+        if audits.contains("repeat") {
+            findings.extend(self.repeat(result, bytes.as_deref()));
         }
         findings
     }
@@ -128,6 +129,8 @@ fn complaints(file: &Path) -> Vec<String> {
 
 /// A complaint without its indexes and addresses, which differ from one layout to another.
 fn gist(complaint: &str) -> String {
+    // GNU ld keeps the relocations of TLS descriptors with those of the PLT.
+    let complaint = complaint.replace(".plt'", ".dyn'");
     let words = complaint.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     words.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit())).collect::<Vec<_>>().join(" ")
 }

@@ -59,7 +59,7 @@ fn expand(cases: &Path, script: PathBuf) -> Vec<Variant> {
         "{case} must open with a comment that says which rule it checks"
     );
 
-    let owner = case.split('/').next().and_then(Target::named);
+    let owner = case.split('/').next().and_then(Target::owning);
     let targets = TARGETS.iter().filter(|target| owner.is_none_or(|owner| owner.name == target.name));
     let mut variants: Vec<_> = targets
         .map(|target| Variant {
@@ -99,6 +99,8 @@ fn expand(cases: &Path, script: PathBuf) -> Vec<Variant> {
         }
     }
     assert!(!variants.is_empty(), "{case} has no variants left");
+    // Debian has musl-gcc for the host alone.
+    variants.retain(|variant| variant.target.triple.is_none() || !variant.has_all(&["musl"]));
     variants.retain(|variant| variant.target.runs(&variant.name(), owner.is_some()));
     variants
 }

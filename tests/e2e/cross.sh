@@ -8,7 +8,9 @@ done
 for tool in clang clang++; do
     printf '#!/bin/sh\nexec %s --target=%s "$@"\n' "$(command -v "$tool")" "$triple" > "$tools/$tool"
 done
-chmod +x "$tools"/*
+# A cross compiler looks for other linkers than its own by their full names.
+ln -s "$(command -v ld.lld)" "$tools/$triple-ld.lld"
+find "$tools" -type f -exec chmod +x {} +
 PATH=$tools:$PATH
 
 # An x86-64 kernel usually runs i386 programs itself.
@@ -23,4 +25,22 @@ run() {
     fi
     [[ $1 != */* ]] || set -- "qemu-$emulator" -L "/usr/$triple" "${settings[@]}" "$@"
     LD_LIBRARY_PATH=$PWD "$@"
+}
+
+# The emulator has started the program already, and waits for gdb to let it go on.
+debug() {
+    local commands=() command socket=gdb.socket
+    for command; do
+        if [[ $command == run ]]; then
+            LD_LIBRARY_PATH=$PWD timeout 100 "qemu-$emulator" -L "/usr/$triple" -g "$socket" ./a.out &
+            while [[ ! -S $socket ]]; do sleep 0.05; done
+            commands+=("set sysroot /usr/$triple" "set solib-search-path $PWD" "target remote $socket" continue)
+        else
+            commands+=("$command")
+        fi
+    done
+    [[ ! -S $socket ]] || commands+=(kill)
+    gdb-multiarch -nx -batch -iex 'set debuginfod enabled off' "${commands[@]/#/--eval-command=}" ./a.out 2>&1
+    wait
+    rm -f "$socket"
 }

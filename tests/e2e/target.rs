@@ -2,22 +2,43 @@
 
 use std::env;
 
+/// What cases are told of a machine: its name for `qemu-user`, the size of a pointer, how the names of relocation
+/// sections start, and the compiler's flags for the two ways to reach a thread-local variable of any module.
+const VARIABLES: [&str; 5] = ["emulator", "word", "rela", "tls_traditional", "tls_descriptors"];
+
 pub struct Target {
     /// Also the folder of the cases that hold its instructions.
     pub name: &'static str,
     /// The prefix of Debian's cross tools. The host needs none.
     pub triple: Option<&'static str>,
-    /// What `qemu-user` calls it.
-    pub emulator: &'static str,
+    /// Those of [`VARIABLES`].
+    values: [&'static str; 5],
 }
 
+#[rustfmt::skip]
 pub const TARGETS: &[Target] = &[
-    Target { name: "x86_64", triple: None, emulator: "x86_64" },
-    Target { name: "i386", triple: Some("i686-linux-gnu"), emulator: "i386" },
+    Target::new("x86_64", None, ["x86_64", "8", ".rela", "-mtls-dialect=gnu", "-mtls-dialect=gnu2"]),
+    Target::new("i386", Some("i686-linux-gnu"), ["i386", "4", ".rel", "-mtls-dialect=gnu", "-mtls-dialect=gnu2"]),
 ];
 
 impl Target {
-    pub fn named(name: &str) -> Option<&'static Self> {
+    const fn new(name: &'static str, triple: Option<&'static str>, values: [&'static str; 5]) -> Self {
+        Self { name, triple, values }
+    }
+
+    pub fn environment(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        VARIABLES
+            .into_iter()
+            .zip(self.values)
+            .chain([("machine", self.name), ("triple", self.triple.unwrap_or_default())])
+    }
+
+    /// The one machine that a topic is for, if any. Some topics are about the system that the linker runs on.
+    pub fn owning(topic: &str) -> Option<&'static Self> {
+        if matches!(topic, "faults" | "selection") { TARGETS.first() } else { Self::named(topic) }
+    }
+
+    fn named(name: &str) -> Option<&'static Self> {
         TARGETS.iter().find(|target| target.name == name)
     }
 

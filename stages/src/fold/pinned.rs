@@ -139,7 +139,9 @@ impl Pinned {
                 continue;
             }
             for entry in view.relocations()?.iter().map(|entry| entry.get()) {
-                let formula = T::howto(entry.kind()).map(|howto| howto.formula);
+                let code = || view.contents().unwrap_or_default();
+                let formula =
+                    T::howto(entry.kind()).map(|howto| T::refine(howto, &entry, true, code).formula);
                 if !matches!(formula, Some(Formula::Call | Formula::None)) {
                     let node = program.symbols.node_of(object, entry.symbol());
                     pin(&self.compared, node.map_err(|cause| object.file.malformed(cause))?);

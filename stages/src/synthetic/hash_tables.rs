@@ -46,10 +46,10 @@ pub fn contribute(format: Format, symbols: &DynamicSymbols, style: HashStyle, ou
         let size = 16
             + format.word_size() as usize * filter_words(format, hashed)
             + 4 * (bucket_count(hashed) as usize + hashed);
-        out.push(
-            Contribution::new(Standard::GnuHash, format.word_size(), [size as u64], write_gnu)
-                .linked_to(Standard::DynamicSymbols, 0),
-        );
+        // Only in ELF32 are the filter's words as wide as the others.
+        let entry_size = if format.word_size() == 4 { 4 } else { 0 };
+        let table = Contribution::new(Standard::GnuHash, format.word_size(), [size as u64], write_gnu);
+        out.push(table.with_entry_size(entry_size).linked_to(Standard::DynamicSymbols, 0));
     }
     if style != HashStyle::Gnu {
         let table =

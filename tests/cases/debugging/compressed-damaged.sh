@@ -11,9 +11,9 @@ damaged() {
     run
 }
 damaged 0 '\x09' 'compression method 9'
-damaged 10 '\x01' 'not of the size'
-damaged 8 '\x01\x00' 'not of the size'
-damaged 12 '\x01' '4 GiB'
+damaged $((word + 2))  '\x01' 'not of the size'
+damaged $word  '\x01\x00' 'not of the size'
+((word == 4)) || damaged 12 '\x01' '4 GiB'
 damaged 40 'garbage' 'damaged'
 
 compile old.c -g -gz=zlib-gnu < main.c

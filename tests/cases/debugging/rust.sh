@@ -1,4 +1,5 @@
 # gdb stops at a Rust source line and shows the callers and a local.
+# @only x86_64: Rust's library is installed for the host alone
 cat > main.rs <<'EOF'
 fn work(given: u32) -> u32 {
     let local = (given * 2, "text");

@@ -16,10 +16,10 @@ EOF
 link main.o -Wl,--gc-sections
 prints ran run
 has 'main.c:2' addr2line -e a.out "$(address main)"
-has "$(printf %016x "$(address main)")" readelf --debug-dump=Ranges a.out
+has "$(printf %0*x $((2 * word)) "$(address main)")" readelf --debug-dump=Ranges a.out
 ld -shared lists.o --gc-sections -o lists.so
 for name in .debug_ranges .debug_loc; do
-    read -r begin end < <(od -An -tu8 -j $(($(section "$name" offset lists.so))) -N16 lists.so)
+    read -r begin end < <(od -An -tu$word -j $(($(section "$name" offset lists.so))) -N$((2 * word)) lists.so)
     # GNU ld leaves zeros in .debug_loc.
     [[ $SLUICE_TEST_LINKER$name != bfd.debug_loc ]] || continue
     holds "$begin != 0 && $begin != -1 && $begin == $end"

@@ -20,4 +20,5 @@ int main(void) {
 EOF
 link main.o libx.so
 prints '42 42 seen' run
-has COPY relocations
+# In a PIE, only the code for x86-64 does without the GOT.
+[[ $kind == pie && $machine != x86_64 ]] || has COPY relocations

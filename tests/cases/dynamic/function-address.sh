@@ -22,4 +22,4 @@ int main(void) {
 EOF
 link main.o pic.o libx.so
 prints /libx.so run
-has ': 0{16} .* UND called$' readelf -W --dyn-syms a.out
+has ': 0+ .* UND called$' readelf -W --dyn-syms a.out

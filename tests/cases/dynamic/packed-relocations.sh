@@ -20,7 +20,7 @@ int main(void) {
 EOF
 link main.o -Wl,-z,pack-relative-relocs
 prints ran run
-holds "$(section .relr.dyn size) < 1000 && $(section .rela.dyn size) < 2000"
+holds "$(section .relr.dyn size) < 1000 && $(section "$rela.dyn" size) < 2000"
 [[ $kind == static-pie ]] || has GLIBC_ABI_DT_RELR readelf -V "$output"
 link main.o -Wl,-z,pack-relative-relocs,-z,nopack-relative-relocs
 lacks RELR dynamic

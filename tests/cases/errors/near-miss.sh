@@ -21,5 +21,5 @@ hint n::overloaded 'n::overloaded\(long\), which has another signature'
 for name in color cloour Colour; do hint $name 'did you mean colour, which c\.o defines'; done
 hint private 'c\.o defines it, but only for itself'
 hint outside 'libother\.so defines it, but a hidden'
-hint puts 'puts@GLIBC_2\.2\.5, which is not the version'
+hint puts 'puts@GLIBC_2[.0-9]+, which is not the version'
 lacks 'defines' grep -A2 unrelated_to_anything messages

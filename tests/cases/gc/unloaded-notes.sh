@@ -3,7 +3,8 @@ compile note.s <<'EOF'
     .section .note.probe, "", @note
     .long 4, 8, 3
     .asciz "abc"
-    .quad probe_base
+    .dc.a probe_base
+    .skip 16 + 8 - (. - .note.probe)
     .section .probe.base, "a"
 probe_base: .byte 0
 EOF

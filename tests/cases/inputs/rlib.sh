@@ -1,4 +1,5 @@
 # An rlib is an archive whose metadata member stays out of the output; a Rust staticlib is one too.
+# @only x86_64: Rust's library is installed for the host alone
 cat > small.rs <<'EOF'
 #![no_std]
 #[no_mangle]

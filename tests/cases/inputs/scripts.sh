@@ -9,10 +9,10 @@ archive lib/libb.a b.o
 library libused.so <<< 'int used;'
 library libunused.so <<< 'int unused;'
 library libalways.so <<< 'int always;'
-cat > lib/libouter.so <<'EOF'
+cat > lib/libouter.so <<EOF
 /* A comment
    of two lines. */
-OUTPUT_FORMAT(elf64-x86-64)
+OUTPUT_FORMAT($(objdump -f b.o | awk '/file format/ { print $NF }'))
 INPUT("two words.o" , inner.ld)
 GROUP ( liba.a -lb AS_NEEDED ( libused.so libunused.so ) )
 EOF

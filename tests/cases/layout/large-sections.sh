@@ -1,16 +1,17 @@
 # Sections far larger than a unit of work are copied and relocated whole, with relocations in any order.
 # @for kind: no-pie pie
-compile table.s <<'EOF'
+compile table.s <<EOF
 .data
 .globl table
 .balign 8
 table:
-.rept 200000
-.dc.a .
-.quad 0x5a5a5a5a, 0x5a5a5a5a, 0x5a5a5a5a
+.dc.a ., 0, 0x5a5a5a5a, 0x5a5a5a5a
+.rept 199998
+.dc.a ., 0x5a5a5a5a, 0x5a5a5a5a, 0x5a5a5a5a
 .endr
-.reloc table + 6399992, BFD_RELOC_64, table
-.reloc table + 8, BFD_RELOC_64, table
+.dc.a ., 0x5a5a5a5a, 0x5a5a5a5a, 0
+.reloc table + 799999 * $word, BFD_RELOC_$((8 * word)), table
+.reloc table + $word, BFD_RELOC_$((8 * word)), table
 EOF
 compile main.c <<'EOF'
 extern uintptr_t table[800000];

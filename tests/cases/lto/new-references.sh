@@ -6,10 +6,15 @@ library libidle.so <<< 'void idle(void) {}'
 compile main.c -O2 -flto <<'END'
 void idle(void);
 void unused(void) { idle(); }
-volatile unsigned __int128 large = 84, small = 2;
+#ifdef __SIZEOF_INT128__
+typedef unsigned __int128 wide;
+#else
+typedef uint64_t wide;
+#endif
+volatile wide large = 84, small = 2;
 int main(void) { printf("%d\n", (int)(large / small)); }
 END
 link -O2 -flto main.o -Wl,--as-needed libidle.so
 prints 42 run
-has __udivti3 symbols
+has '__udiv[dt]i3|uldivmod' symbols
 on sluice,bfd,gold has idle needed

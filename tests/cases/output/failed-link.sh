@@ -1,6 +1,7 @@
 # A failed link leaves the previous output, or none, and no other file, at whatever stage it fails.
 # @differs on bfd lld gold: they delete the previous output
 # @for stage: open resolve relocate
+# @only x86_64 aarch64 with relocate: it needs an address that code cannot reach
 compile main.c -fno-pie <<< 'extern char far[]; int main(void) { printf("%p\n", far); }'
 compile near.s <<< '.globl far; far = 0x42'
 compile far.s <<< '.globl far; far = 0x4200000000'

@@ -17,6 +17,7 @@ ld -r one.o two.o -o macros.o
 link macros.o
 on sluice,bfd lacks 'DW_MACRO_import - offset : (0x)?0+$' readelf --debug-dump=macro a.out
 ld -r -S one.o two.o -o stripped.o
-lacks 'debug|GROUP' sections stripped.o
+lacks debug sections stripped.o
+lacks wm4 readelf -g stripped.o
 link stripped.o
 run

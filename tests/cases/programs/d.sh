@@ -1,6 +1,7 @@
 # A D program runs its module constructors, which it finds between __start_minfo and __stop_minfo, collects
 # garbage without losing what thread-local variables hold, and catches exceptions.
 # @for runtime: -shared-libphobos -static-libphobos
+# @only x86_64: the compiler is installed for the host alone
 cat > main.d <<'EOF'
 import core.memory, core.stdc.stdio;
 int[] kept;

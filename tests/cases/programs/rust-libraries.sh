@@ -1,4 +1,5 @@
 # rustc can load a proc macro, and C can call a cdylib that exports only its interface.
+# @only x86_64: Rust's library is installed for the host alone
 cat > answer.rs <<'EOF'
 extern crate proc_macro;
 #[proc_macro]

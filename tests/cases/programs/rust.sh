@@ -1,6 +1,7 @@
 # A Rust program with an rlib, threads, thread-local data and unwinding runs.
 # @for runtime: dynamic static
 # @for relocation_model: pic static
+# @only x86_64: Rust's library is installed for the host alone
 cat > counter.rs <<'EOF'
 thread_local!(static COUNT: std::cell::Cell<u32> = const { std::cell::Cell::new(40) });
 pub fn bump() -> u32 { COUNT.set(COUNT.get() + 1); COUNT.get() }

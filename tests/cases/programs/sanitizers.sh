@@ -1,6 +1,7 @@
 # Programs built with AddressSanitizer or ThreadSanitizer run and report, also about a library. gcc's runtimes
 # are shared libraries; clang's are whole archives, exported through a dynamic list.
 # @for compiler: gcc clang
+# @only x86_64: their run-time libraries do not work under an emulator
 compile table.c -fPIC -fsanitize=address <<< 'int table[4];'
 cc -shared table.o -fsanitize=address -o libtable.so
 compile main.c -fPIC -fsanitize=address -w <<< 'extern int table[]; int main(int n, char **v) { return table[n + 2]; }'

@@ -6,4 +6,5 @@ archive lib.a member.o optional.o
 compile main.c <<< 'int object = 2, private, sum(void); int main(void) { printf("%d\n", sum()); }'
 link main.o libx.so lib.a
 prints 42 run
-prints 'member object' exports
+# On i386 the C library asks for one name too.
+has '^(_IO_stdin_used )?member object$' exports

@@ -1,5 +1,6 @@
 # --dump-gc-graph writes the graph that the collector walked, for other tools, whole or around a symbol.
 # @differs on bfd lld gold: they lack the option
+# @except i386: the compiler adds a function of its own
 export SLUICE_TEST_AUDITS=repeat # eu-elflint needs another linker's output to compare with.
 compile main.c -ffunction-sections <<'END'
 int d(void) { return 0; } int c(void) { return d(); } int b(void) { return c(); } int a(void) { return b(); }

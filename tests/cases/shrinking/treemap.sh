@@ -1,5 +1,6 @@
 # In a browser the treemap draws areas in proportion, opens a box, explains it, finds names and changes view.
 # @differs on bfd lld gold: they lack the option
+# @only x86_64: the page does not depend on the machine, and a browser is slow to start
 compile main.c -ffunction-sections -fdata-sections <<'END'
 const char large[60000] = {1}, odd[20000] = {1};
 int user(int n) { return large[n] + odd[n]; }

@@ -1,6 +1,6 @@
 # A read-only or PROGBITS .init_array input joins the one output section and is not collected.
 # @for kind: static pie
-entry() { compile "$1.s" -Wa,-W <<< $'.section .placeholder,'"$2"$'\n.balign 8\n.dc.a '"$1"; }
+entry() { compile "$1.s" -Wa,-W <<< $'.section .placeholder,'"$2"$'\n.balign '$word$'\n.dc.a '"$1"; }
 entry progbits '"aw",%progbits'
 entry readonly '"a",%init_array'
 entry usual '"aw",%init_array'

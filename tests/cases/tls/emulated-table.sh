@@ -84,7 +84,7 @@ link main.o other.o -L. -lshared -Wl,--"$collect" -shared-libgcc
 
 # The sizes of the variables, in input order.
 case $collect in
-    gc-sections) prints $'8 3 2 end\n16 4 end' run ;;
-    no-gc-sections) prints $'8 77 3 2 end\n16 4 99 end' run ;;
+    gc-sections) prints "$word 3 2 end"$'\n'"$((2 * word)) 4 end" run ;;
+    no-gc-sections) prints "$word 77 3 2 end"$'\n'"$((2 * word)) 4 99 end" run ;;
 esac
 lacks _emutls_vars exports libplugin.so

@@ -3,8 +3,8 @@
 # @for kind: no-pie pie shared
 # @only x86_64 with large: only there does it change the sequences
 # @differs on lld with large: it does not know the large model's sequences
-declare -A flag=([traditional]=-fplt [no-plt]=-fno-plt [large]=-mcmodel=large
-    [descriptors]=-mtls-dialect=gnu2 [initial-exec]=-ftls-model=initial-exec)
+declare -A flag=([traditional]=$tls_traditional [no-plt]=-fno-plt [large]=-mcmodel=large
+    [descriptors]=$tls_descriptors [initial-exec]=-ftls-model=initial-exec)
 library libx.so <<< '__thread int first = 1, theirs[2] = {2, 40}; int *locate(void) { return theirs; }'
 compile main.c -O2 -fPIC "${flag[$sequence]}" <<'EOF'
 extern __thread int theirs[2];

@@ -4,10 +4,10 @@
 # @only x86_64 with large: only there does it change the sequences
 # @differs on lld with large: it does not know the large model's sequences
 case $sequence in
-    traditional) flags=() ;;
+    traditional) flags=("$tls_traditional") ;;
+    descriptors) flags=("$tls_descriptors") ;;
     no-plt) flags=(-fno-plt) ;;
     large) flags=(-mcmodel=large) ;;
-    descriptors) flags=(-mtls-dialect=gnu2) ;;
     clang) flags=() c_driver[0]=clang ;;
     clang-no-plt) flags=(-fno-plt) c_driver[0]=clang ;;
 esac

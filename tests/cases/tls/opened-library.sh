@@ -1,8 +1,8 @@
 # A library opened at run time finds its global, hidden and static thread-local variables.
 # @for compiler: gcc musl
-# @for dialect: gnu gnu2
-# @only x86_64 with musl: Debian has musl-gcc for the host alone
-compile plugin.c -O2 -fPIC -mtls-dialect="$dialect" <<'EOF'
+# @for dialect: traditional descriptors
+flag=tls_$dialect
+compile plugin.c -O2 -fPIC "${!flag}" <<'EOF'
 __thread int global = 10;
 HIDDEN __thread int hidden __attribute__((tls_model("global-dynamic"))) = 20;
 static __thread int one = 4, two = 3;

@@ -1,4 +1,5 @@
 # --eh-frame-hdr makes a sorted table with one entry for each live FDE, and equal CIEs are shared.
+# @except i386: the compiler adds a function of its own
 for name in one two three; do
     compile "$name.c" -fPIC -ffunction-sections <<EOF
 SECTION(".text.late") void ${name}_late(void) {}

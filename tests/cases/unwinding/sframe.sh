@@ -1,5 +1,6 @@
 # Stack trace sections are merged into one table or dropped, never laid end to end.
 # @differs on lld gold: they concatenate them
+# @only x86_64 aarch64: the assembler makes them for no other
 compile one.c -Wa,--gsframe <<< 'int one(void) { return 0; }'
 compile main.c -Wa,--gsframe <<< 'int one(void); int main(void) { return one(); }'
 has sframe sections one.o

@@ -1,6 +1,7 @@
 # .eh_frame ends with a zero length even when it holds no record, because start-up code walks it.
 # @for kind: static pie
 # @for tables: -fasynchronous-unwind-tables -fno-asynchronous-unwind-tables
+# @only x86_64: it needs musl's start-up code
 compile begin.s <<< $'.section .eh_frame,"a"\n.globl frames\nframes:'
 compile main.c "$tables" <<'EOF'
 extern const char frames[];
