@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use bytemuck::Zeroable;
 
-use crate::diagnostic::{Diagnostic, text};
+use crate::diagnostic::{Diagnostic, Place, text};
 use crate::lto::Pass;
 use crate::options::{Options, OutputKind};
 use crate::storage::{Arena, Store};
@@ -53,5 +53,13 @@ impl<'a> Link<'a> {
     /// A symbol's name, for a message.
     pub fn display(&self, name: &[u8]) -> String {
         if self.options.report.no_demangle { text(name) } else { crate::demangle::demangle(name) }
+    }
+}
+
+/// What a chunk tells the record about itself. A member's time is charged to its archive.
+impl From<Place> for sluice_graphs::Subject {
+    fn from(Place { file, member, section, .. }: Place) -> Self {
+        let part = member.into_iter().chain(section).reduce(|member, section| format!("{member} {section}"));
+        Self { part, ..file.as_path().into() }
     }
 }

@@ -84,7 +84,7 @@ pub fn split_unwind_tables<'a>(
     );
     let has_handlers = AtomicBitSet::new(resolved.section_count);
     let tables = cx.for_each_with("split records", batches.iter(), Scratch::default, |scratch, spans| {
-        cx.describe(|| view(spans[0].list).place(None).to_string());
+        cx.describe(|| view(spans[0].list).place(None));
         all(spans.iter().map(|span| {
             let table =
                 with_target!(resolved.target.machine, T => split::<T>(cx.arena(), view(span.list), scratch))?;

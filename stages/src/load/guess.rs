@@ -9,6 +9,7 @@ use sluice_graphs::{AtomicBitSet, Budget, reach};
 use super::{Loaded, Mention, Object, Use};
 use crate::batches::Batches;
 use crate::context::{Cx, Link};
+use crate::diagnostic::Place;
 use crate::ids::{FileId, NameId};
 use crate::open::Inputs;
 use crate::storage::Interner;
@@ -35,16 +36,12 @@ pub fn load_likely_members<'a>(
     let roots = wanted_by_objects.into_iter().flatten().chain(wanted_by_libraries);
 
     let graph = FileGraph { link: cx.shared(), inputs, loaded };
-    reach(
-        cx,
-        "read members",
-        graph,
-        roots,
-        &AtomicBitSet::new(inputs.files.len()),
-        BUDGET,
-        || (),
-        |(), _, _| (),
-    );
+    let describe = |_: &mut (), file, _: &_| {
+        if let Ok(object) = loaded.object(cx.shared(), inputs, file) {
+            cx.describe(|| Place::from(object.file.origin));
+        }
+    };
+    reach(cx, "read members", graph, roots, &AtomicBitSet::new(inputs.files.len()), BUDGET, || (), describe);
 }
 
 #[inline]

@@ -83,6 +83,7 @@ pub fn read_all<'a>(cx: &Cx<'_, 'a>, inputs: &Inputs<'a>, loaded: &Loaded<'a>) -
 
     // A name belongs to the span that holds its terminator.
     let terminators = cx.for_each("count names", batches.iter(), |spans| {
+        cx.describe(|| archives[spans[0].list].path);
         let counts = spans
             .iter()
             .map(|span| memchr::memchr_iter(0, &text(&archives[span.list])[span.items.clone()]).count());
@@ -112,7 +113,7 @@ pub fn read_all<'a>(cx: &Cx<'_, 'a>, inputs: &Inputs<'a>, loaded: &Loaded<'a>) -
             .malformed(Malformed("the archive's index is cut short")));
     }
     let versioned = cx.for_each("read indexes", chunks, |parts| {
-        cx.describe(|| archives[parts[0].archive].path.display().to_string());
+        cx.describe(|| archives[parts[0].archive].path);
         parts.into_iter().flat_map(|part| part.read(table, archives)).collect::<Vec<_>>()
     });
     let mut indexes: Vec<Index> = archives

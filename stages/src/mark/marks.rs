@@ -34,6 +34,7 @@ impl<'a> Marks<'a> {
             chunks.iter().copied().flatten().for_each(|global| set(global.name.index(), global.binding));
         });
         cx.for_each("index locals", resolved.local_batches.iter(), |spans| {
+            cx.describe(|| resolved.describe(spans[0].list));
             for span in spans {
                 let object = &resolved.objects[span.list];
                 for (index, symbol) in

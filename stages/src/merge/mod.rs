@@ -93,9 +93,10 @@ fn merge<'r, 'a>(
     let arena = cx.arena();
     let Plan { kinds, mut segments, groups } = Plan::new(inputs);
     let contents = |segment: &Segment| sections.view(resolved, segment.section).contents();
+    let describe = |batch: &[Segment]| cx.describe(|| sections.view(resolved, batch[0].section).place(None));
 
     let counts = all(Plan::fan_out(cx, "split", &groups, &mut segments, |_, batch| {
-        cx.describe(|| sections.view(resolved, batch[0].section).place(None).to_string());
+        describe(batch);
         let mut words = arena.zeroed(batch.iter().map(|segment| segment.range().len().div_ceil(64)).sum());
         let counts = all(batch.iter_mut().map(|segment| {
             let words = cut(&mut words, segment.range().len().div_ceil(64));
@@ -124,6 +125,7 @@ fn merge<'r, 'a>(
         .collect();
 
     let candidates = all(Plan::fan_out(cx, "intern", &groups, &mut segments, |rank, batch| {
+        describe(batch);
         let Pool { kind, table, .. } = &pools[groups[rank].0];
         let mut candidates = Vec::with_capacity(counts[rank]);
         for segment in batch {
@@ -148,6 +150,7 @@ fn merge<'r, 'a>(
     let offsets = number_pieces(cx, sections, &pools, &batches)?;
     tails.into_iter().for_each(|(pool, hosts)| hosts.place(cx, &pools[pool], offsets[pool]));
     Plan::fan_out(cx, "redirect", &groups, &mut segments, |rank, batch| {
+        describe(batch);
         let offsets = offsets[groups[rank].0];
         for segment in batch {
             for (piece, start) in segment.pieces.iter_mut().zip(pieces::starts(segment.words)) {

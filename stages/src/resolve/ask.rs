@@ -63,7 +63,7 @@ pub fn ask_libraries<'a>(
     });
     let batches = Batches::new(costs, LOOKUPS_PER_CHUNK);
     let parts = cx.for_each("ask libraries", batches.iter(), |spans| {
-        cx.describe(|| libraries[spans[0].list].path.display().to_string());
+        cx.describe(|| libraries[spans[0].list].path);
         all(spans.iter().map(|span| {
             let Library { file, path, .. } = &libraries[span.list];
             let answers = ask(file, names, hashes_for(file), &span.items, &versioned);

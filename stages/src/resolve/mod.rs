@@ -231,8 +231,8 @@ impl<'a> Resolved<'a> {
     }
 
     /// For a chunk's record: the object where it starts.
-    pub fn describe(&self, object: usize) -> String {
-        Place::from(self.objects[object].file.origin).to_string()
+    pub fn describe(&self, object: usize) -> Place {
+        self.objects[object].file.origin.into()
     }
 }
 

@@ -13,6 +13,10 @@ prints "$(printf '%s\tlibx.a(%s)\t%s\n' --entry e.o e '<internal>' d.o d libuser
     sort <(tail -n +2 why.txt)
 prints $'reference\textracted\tsymbol' ld -shared --whole-archive libx.a --why-extract=- -o libmain.so
 
+# It is most wanted when a member that nobody expected fails the link.
+on sluice fails ld -shared main.o a.o libx.a -u d --require-defined=absent --why-extract=-
+on sluice says $'^a.o\tlibx.a.b.o.\tb$'
+
 # A member that held IR is gone by the time that there is any code to link.
 compile ir.c -flto <<< 'int value(void) { return 0; }'
 compile start.c -flto <<< 'int value(void); int main(void) { return value(); }'

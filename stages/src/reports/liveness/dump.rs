@@ -37,13 +37,12 @@ fn write_node(liveness: &Liveness, outline: &Outline, network: &Network, vertex:
     }
     let node = outline.nodes[vertex as usize];
     let (section, is_live) = (liveness.section_name(node), liveness.live.has_node(node));
-    let file =
-        liveness.object(node).map(|object| liveness.resolved.describe(object.index())).unwrap_or_default();
+    let file = liveness.object(node).map(|object| liveness.full_name(object)).unwrap_or_default();
     let mut label = liveness.name(node);
     // A picture shows only the label, and many sections are called `.text`.
     if network.format == NetworkFormat::Dot {
-        if label == section && !file.is_empty() {
-            label += &format!(" of {}", file.rsplit('/').next().unwrap_or_default());
+        if let Some(object) = liveness.object(node).filter(|_| label == section) {
+            label += &format!(" of {}", liveness.file(object));
         }
         label += if is_live { "" } else { " (dead)" };
     }

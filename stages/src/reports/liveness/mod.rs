@@ -7,6 +7,7 @@ mod patterns;
 mod size;
 mod why_live;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use definitions::Definitions;
@@ -16,7 +17,7 @@ use crate::bind::Symbols;
 use crate::classify::{Sections, View};
 use crate::context::{Cx, Link};
 use crate::diagnostic::{Place, Result, text};
-use crate::elf::{Rela, RelocationInfo};
+use crate::elf::{Origin, Rela, RelocationInfo};
 use crate::ids::{ObjectId, SectionId};
 use crate::mark::{Live, Root, SectionGraph, roots};
 use crate::resolve::Resolved;
@@ -90,10 +91,21 @@ impl<'r, 'a> Liveness<'r, 'a> {
         }
     }
 
+    /// An object's name, for a program to read.
+    fn full_name(&self, object: ObjectId) -> String {
+        Place::from(self.resolved.object(object).file.origin).to_string()
+    }
+
+    /// For a person. Drivers spell the folders of archives at great length, and the name is enough.
+    fn file(&self, object: ObjectId) -> Place {
+        let origin = self.resolved.object(object).file.origin;
+        let archive = origin.member.and(origin.path.file_name());
+        Origin { path: archive.map_or(origin.path, Path::new), ..origin }.into()
+    }
+
     /// Such as `libx.a(y.o):(.text.f)`.
     fn place(&self, node: u32) -> Place {
-        let object = self.resolved.object(self.object(node).unwrap_or_default());
-        Place { section: Some(self.section_name(node)), ..object.file.origin.into() }
+        Place { section: Some(self.section_name(node)), ..self.file(self.object(node).unwrap_or_default()) }
     }
 
     /// What to call a whole node: the symbol that fills it, or else its section.

@@ -88,7 +88,7 @@ impl<'a> Sizes<'a> {
         let library_of: Vec<usize> = library_of.collect();
         let in_library =
             |&object: &u32| library_of.get(object as usize).map_or(NO_GROUP, |&found| found as u32);
-        let objects = (0..resolved.objects.len()).map(|object| resolved.describe(object)).collect();
+        let objects = resolved.objects.iter().map(|object| liveness.full_name(object.id)).collect();
         Self {
             live_bytes: weights.iter().sum(),
             libraries: groups(

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use sluice_graphs::render::printable;
 
-use super::{Group, Liveness, Row, Sizes};
+use super::{Liveness, Row, Sizes};
+use crate::ids::ObjectId;
 
 const ROWS: usize = 20;
 
@@ -21,17 +22,18 @@ pub fn write(liveness: &Liveness, sizes: &Sizes) -> String {
             out += &format!("{retained:>10} {share:>5.1}% {own:>10}  {}\n", printable(&name));
         }
     };
-    let groups = |mut groups: Vec<&Group>| {
-        groups.retain(|group| group.retained > 0);
-        groups.sort_by_key(|group| Reverse(group.retained));
-        groups.into_iter().take(ROWS).map(|group| (group.retained, group.own, group.name.clone())).collect()
+    let largest = |mut rows: Vec<(u64, u64, String)>| {
+        rows.sort_by_key(|&(retained, ..)| Reverse(retained));
+        rows.into_iter().take(ROWS).filter(|&(retained, ..)| retained > 0).collect()
     };
-    table("library or crate", groups(sizes.libraries.iter().collect()));
-    table("object", groups(sizes.objects.iter().map(|(object, _)| object).collect()));
+    let libraries = sizes.libraries.iter().map(|group| (group.retained, group.own, group.name.clone()));
+    table("library or crate", largest(libraries.collect()));
+    let objects = (0..).map(ObjectId).zip(&sizes.objects);
+    let objects = objects.map(|(id, (group, _))| (group.retained, group.own, liveness.file(id).to_string()));
+    table("object", largest(objects.collect()));
 
     let symbol = |row: &Row| {
-        let object = liveness.object(row.node).map(|object| &sizes.objects[object.index()].0.name);
-        let file = object.and_then(|name| name.rsplit('/').next()).map(|name| format!(" in {name}"));
+        let file = liveness.object(row.node).map(|object| format!(" in {}", liveness.file(object)));
         (row.retained, row.own, row.name(liveness) + &file.unwrap_or_default())
     };
     table("symbol, by retained bytes", sizes.symbols.iter().take(ROWS).map(symbol).collect());

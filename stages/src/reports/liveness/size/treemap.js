@@ -10,9 +10,9 @@ const TITLE_HEIGHT = 16;
 const DEEPEST = 40;
 const TABLE_ROWS = 100;
 
-// The largest libraries get a hue each.
-const hues = new Map([...report.libraries].sort((a, b) => b.own - a.own).map((library, rank) => [library, HUES[rank]]));
-const colour = ({ library }, lightness) => `hsl(${hues.get(library) ?? 210} ${hues.get(library) ? 48 : 10}% ${lightness}%)`;
+// Libraries of about one size lie side by side, and get different hues.
+const hues = new Map([...report.libraries].sort((a, b) => b.own - a.own).map((library, rank) => [library, HUES[rank % HUES.length]]));
+const colour = ({ library }, lightness) => `hsl(${hues.get(library) ?? 210} ${hues.get(library) ? 42 : 10}% ${lightness}%)`;
 
 function bytes(count) {
   const power = Math.min(Math.floor(Math.log2(Math.max(count, 1)) / 10), 3);
@@ -78,6 +78,8 @@ function squarify({ area, children }, { x, y, width, height }, place) {
 }
 
 function fitted(text, width) {
+  // A name that is too long loses its arguments and outer scopes first.
+  if (text.length * 6 > width) text = text.replace("(anonymous namespace)::", "").replace(/(?<=\w)[(<].*/, "").replace(/(\w+::)+(?=\w+::)|\b[a-z]+::/, "");
   text = text.slice(0, width / 3);
   const full = pen.measureText(text).width;
   return full <= width ? text : `${text.slice(0, Math.max(0, Math.floor((text.length * width) / full) - 2))}…`;
