@@ -71,6 +71,8 @@ pub enum Request {
 pub struct DriverOptions {
     /// What to print before linking.
     pub banner: Option<Banner>,
+    /// The script that `--verbose` prints after it.
+    pub default_script: Option<String>,
     /// One for each processor if absent.
     pub threads: Option<NonZeroUsize>,
     pub schedule: Schedule,

@@ -234,6 +234,9 @@ impl State {
     /// Applies the rules that need the whole command line.
     fn finish(&mut self) -> Result<Request, UsageError> {
         let mut link = Box::new(std::mem::take(&mut self.link));
+        let has_script = link.inputs.iter().any(|input| matches!(input, Input::Script(..)));
+        let is_asked = self.driver.default_script.is_some() && !has_script;
+        self.driver.default_script = is_asked.then(|| sluice_stages::script::default_script(&link));
         if link.inputs.iter().all(|input| matches!(input, Input::StartGroup | Input::EndGroup)) {
             // Linux probes for an option with `OPTION -v`, and takes success to mean that it exists.
             return self.driver.banner.map(Request::Version).ok_or(UsageError::NoInputs);

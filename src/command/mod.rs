@@ -29,13 +29,15 @@ pub fn main(called_as: &Path, arguments: impl Iterator<Item = OsString>) -> bool
         }
     };
     let name = called_as.file_name().unwrap_or_default().to_string_lossy();
+    let introduction =
+        |banner| version::text(&name, banner) + &version::script(driver.default_script.as_deref());
     let outcome = match request {
         Request::Link(options) => {
-            let banner = driver.banner.map(|banner| version::text(&name, banner)).unwrap_or_default();
+            let banner = driver.banner.map(introduction).unwrap_or_default();
             print(banner.as_bytes()).map(|()| link::link(&options, driver.clone()))
         }
         Request::Run(program, arguments) => Err(run::run(program, arguments)),
-        Request::Version(banner) => print(version::text(&name, banner).as_bytes()),
+        Request::Version(banner) => print(introduction(banner).as_bytes()),
         Request::Help => print(cli::help(&name).as_bytes()),
         Request::ManPage => print(&cli::man_page()),
         Request::Completions(shell) => print(&cli::completions(shell)),

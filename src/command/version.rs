@@ -22,3 +22,9 @@ pub(super) fn text(called_as: &str, banner: Banner) -> String {
     }
     text
 }
+
+/// glibc's build cuts the script out from between the two rules.
+pub(super) fn script(text: Option<&str>) -> String {
+    let rule = "=".repeat(50);
+    text.map_or_else(String::new, |text| format!("using internal linker script:\n{rule}\n{text}{rule}\n"))
+}

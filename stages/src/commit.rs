@@ -21,7 +21,9 @@ pub fn commit(
         return Err(Problem::FatalWarnings.into());
     }
     let mut id = None;
-    if let (Some(style), Some(note)) = (&cx.options.build_id, image.layout.find(Standard::BuildId)) {
+    if let (Some(style), Some(note)) =
+        (&cx.options.build_id, image.layout.portion(Standard::BuildId).filter(|note| note.is_written))
+    {
         let (bytes, offset) = id.insert((build_id(style, digests)?, note.offset + NOTE_HEADER_SIZE));
         sink.write_at(bytes, *offset)?;
     }

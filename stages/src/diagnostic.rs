@@ -74,6 +74,12 @@ pub enum Problem {
     ExecutableStack,
     #[error("cannot find entry symbol {symbol}; defaulting to {address:#x}")]
     NoEntry { symbol: String, address: u64 },
+    #[error("assertion failed: {0}")]
+    Assertion(String),
+    #[error("the region {region} overflows by {excess} bytes, from the section {section} on")]
+    RegionOverflow { section: String, region: String, excess: u64 },
+    #[error("orphan section {0}: no rule of the script takes it")]
+    Orphan(String),
     #[error("removing unused section {0}")]
     UnusedSection(String),
     /// Something that an option names, and that the option cannot be applied to.

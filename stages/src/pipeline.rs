@@ -99,6 +99,7 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     reports.extend(asked.warn_common.then(|| dag.actor("warn of commons", (&resolved, &remarks), warn_of_commons)));
     reports.extend((asked.map.is_some() || asked.cross_references).then(|| dag.actor("write map", &image, write_map)));
     reports.extend(link.options.fold.print.then(|| dag.actor("list folded", (&resolved, &sections, &live), list_folded)));
+    reports.extend(asked.memory_usage.then(|| dag.actor("print memory usage", &image, print_memory_usage)));
     reports.iter().for_each(|report| dag.after(&done, report));
 
     let outcome = dag.run(settings);

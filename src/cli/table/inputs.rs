@@ -68,7 +68,6 @@ pub(super) const ROWS: &[Row] = &[
     refused("-EB, --accept-unknown-input-arch, --embedded-relocs, +--cmse-implib, +--android-memtag-heap, \
              +--android-memtag-stack", "this machine or its features"),
     refused("-a, -Y, -c, --mri-script=VALUE", "the conventions of HP-UX, Solaris and MRI linkers"),
-    refused("--default-script, -dT=FILE", "replacing the default layout"),
     refused("--just-symbols=FILE", "taking only the symbols of an input"),
     refused("--copy-dt-needed-entries, +--add-needed", "linking against the dependencies of a shared library"),
     refused("+--dependent-libraries", "libraries that an object asks for"),

@@ -18,6 +18,7 @@ mod driver;
 mod dynamic;
 mod inputs;
 mod keywords;
+mod layout;
 mod lto;
 mod messages;
 mod optimisation;
@@ -29,9 +30,10 @@ use std::ffi::OsStr;
 use super::error::Objection;
 use super::parse::State;
 
-pub(super) static TOPICS: [Topic; 9] = [
+pub(super) static TOPICS: [Topic; 10] = [
     Topic { title: "Inputs", rows: inputs::ROWS },
     Topic { title: "Output", rows: output::ROWS },
+    Topic { title: "Layout", rows: layout::ROWS },
     Topic { title: "Folding and ordering", rows: optimisation::ROWS },
     Topic { title: "Symbols", rows: symbols::ROWS },
     Topic { title: "Dynamic linking", rows: dynamic::ROWS },

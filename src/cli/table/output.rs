@@ -63,13 +63,10 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| hexadecimal(v).map(|address| s.link.layout.image_base = Some(address))),
 
     accepted("--sort-common[=ascending|descending]", "The order of common symbols changes only the padding between them."),
-    accepted("--oformat=elf64-x86-64|elf", "The output is always ELF."),
-    accepted("--orphan-handling=place", "A section that no rule names is always placed."),
-    accepted("--no-omagic, +--no-nmagic, +--no-execute-only, +--no-xosegment, +--no-debug-names, \
+    accepted("+--no-execute-only, +--no-xosegment, +--no-debug-names, \
               +--no-incremental, +--no-branch-to-branch, \
               +--no-optimize-bb-jumps, +--no-text-reorder, +--ctors-in-init-array, --no-ctf-variables",
         "Sluice writes its output this way in any case."),
-    accepted("--check-sections, --no-check-sections", "Sluice never lays out sections that overlap."),
     accepted("+--rosegment, +--no-rosegment", "Whether constants share a segment with code is decided by -z separate-code."),
     accepted("+--branch-to-branch, +--optimize-bb-jumps, +--text-reorder, --traditional-format, +--strip-lto-sections, \
               --ld-generated-unwind-info, --no-ld-generated-unwind-info",
@@ -87,16 +84,11 @@ pub(super) const ROWS: &[Row] = &[
     refused("+--debug-names", "merging the DWARF 5 index of names"),
     refused("+--strip-debug-non-line, +--strip-debug-gdb", "leaving out part of the debug information"),
     refused("--ctf-variables, --ctf-share-types[=VALUE]", "merging CTF type information"),
-    refused("--oformat=FORMAT", "output in formats other than 64-bit x86 ELF"),
-    refused("-n, --nmagic, -N, --omagic", "segments that are not aligned to pages"),
     refused("+--execute-only, +--xosegment", "code that cannot be read"),
-    refused("--section-start, -Ttext, -Tdata, -Tbss, -Trodata-segment, -Tldata-segment, +--rosegment-gap=ADDRESS",
-        "placing a section or a later segment at a given address"),
-    refused("--orphan-handling=warn|error|discard", "special handling of sections that no rule names"),
-    refused("--enable-non-contiguous-regions, --enable-non-contiguous-regions-warnings, --print-memory-usage",
-        "memory regions"),
-    refused("--unique, --split-by-file, --split-by-reloc[=VALUE]", "splitting output sections"),
-    refused("--sort-section=VALUE", "sorting sections"),
+    refused("+--rosegment-gap=SIZE", "a gap between the segments of code and constants"),
+    refused("--enable-non-contiguous-regions, --enable-non-contiguous-regions-warnings",
+        "letting input sections spill from one output section into another"),
+    refused("--split-by-file, --split-by-reloc[=VALUE]", "splitting output sections"),
     refused("+--randomize-section-padding=SEED", "random padding between sections"),
     refused("+--bp-compression-sort, +--bp-startup-sort, +--irpgo-profile, +--bp-compression-sort-startup-functions, \
              +--verbose-bp-section-orderer[=VALUE]", "ordering sections by balanced partitioning"),

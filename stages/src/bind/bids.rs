@@ -92,7 +92,12 @@ impl Bids<'_> {
         commons: &mut Vec<(NameId, SymbolId)>,
     ) -> Parsed<()> {
         let first = (object.file.first_global + span.items.start) as u32;
-        let reference = if object.id == ObjectId(0) { Class::Request } else { Class::Reference };
+        // The command line's definitions only announce a script's assignments, which may want an object's value.
+        let (reference, weak) = if object.id == ObjectId(0) {
+            (Class::Request, Class::Request)
+        } else {
+            (Class::Reference, Class::Weak)
+        };
         let symbols =
             object.mentions[span.items.clone()].iter().zip(&object.file.globals()[span.items.clone()]);
         for (index, (mention, symbol)) in (first..).zip(symbols) {
@@ -101,7 +106,7 @@ impl Bids<'_> {
             let survives = || Ok(!is_discarded(object.file.home(index, &symbol.get())?, sections));
             let (class, mut remark) = match mention.usage() {
                 Use::Definition if survives()? => (Class::Strong, Remark::empty()),
-                Use::WeakDefinition if survives()? => (Class::Weak, Remark::empty()),
+                Use::WeakDefinition if survives()? => (weak, Remark::empty()),
                 Use::WeakReference | Use::WeakDefinition => (reference, Remark::empty()),
                 Use::Common => {
                     commons.push((name, id));

@@ -2,7 +2,7 @@
 
 use super::bids::{Bids, Class, Remark};
 use super::{Binding, Nodes, Traits};
-use crate::classify::Standard;
+use crate::classify::{Destination, Sections, Standard};
 use crate::diagnostic::Result;
 use crate::elf::{self, Malformed};
 use crate::ids::{Map, NameId, SymbolId};
@@ -13,6 +13,8 @@ pub struct Common {
     pub size: u64,
     pub alignment: u64,
     pub destination: Standard,
+    /// Where a script sends it in place of that. `None` if it is discarded.
+    pub place: Option<Destination>,
 }
 
 #[derive(Default)]
@@ -22,8 +24,13 @@ pub struct Commons {
 }
 
 impl Commons {
-    pub fn merge(resolved: &Resolved, bids: &Bids, tentative: Vec<(NameId, SymbolId)>) -> Result<Self> {
-        let mut commons = Self::default();
+    pub fn merge(
+        resolved: &Resolved,
+        sections: &Sections,
+        bids: &Bids,
+        tentative: Vec<(NameId, SymbolId)>,
+    ) -> Result<Self> {
+        let (mut commons, mut first_objects) = (Self::default(), Vec::new());
         for (name, id) in
             tentative.into_iter().filter(|(name, _)| bids.winner(*name).class() == Class::Common)
         {
@@ -52,7 +59,10 @@ impl Commons {
             };
             let number = *commons.numbers.entry(name).or_insert(commons.list.len());
             match commons.list.get_mut(number) {
-                None => commons.list.push(Common { size, alignment, destination }),
+                None => {
+                    commons.list.push(Common { size, alignment, destination, place: None });
+                    first_objects.push(id.object);
+                }
                 Some(common) => {
                     common.size = common.size.max(size);
                     common.alignment = common.alignment.max(alignment);
@@ -60,12 +70,20 @@ impl Commons {
                 }
             }
         }
+        let mut files = Map::default();
+        for (common, object) in commons.list.iter_mut().zip(first_objects) {
+            common.place = sections.routes.as_ref().map_or(Some(common.destination.into()), |routes| {
+                let file = files.entry(object).or_insert_with(|| routes.match_file(resolved.object(object)));
+                routes.of_commons(file, common.destination)
+            });
+        }
         Ok(commons)
     }
 
     pub fn binding(&self, name: NameId, nodes: Nodes) -> Binding {
         let number = self.numbers[&name];
         let kind = match self.list[number].destination {
+            _ if self.list[number].place.is_none() => Traits::DISCARDED,
             Standard::ThreadBss => Traits::THREAD_LOCAL,
             Standard::LargeBss => Traits::FAR,
             _ => Traits::empty(),

@@ -4,6 +4,7 @@
 //! weak one, then a mere reference, and among equals the first in input order. So each name has exactly one
 //! *owner*, even an undefined name, and going through the owners lists the names in a repeatable order.
 
+mod assigned;
 mod bids;
 mod commons;
 mod provided;
@@ -14,6 +15,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+pub use assigned::Meaning;
+use assigned::ScriptSymbols;
 use bids::{Bid, Bids, Class, Remark};
 pub use commons::Common;
 use commons::Commons;
@@ -42,6 +45,7 @@ pub struct Symbols<'a> {
     pub globals: Vec<&'a [Global]>,
     pub commons: Vec<Common>,
     pub provided: Map<NameId, Provision>,
+    pub script: ScriptSymbols,
     /// The versions that the output defines, numbered from 2.
     pub versions: Vec<Version>,
     pub nodes: Nodes,
@@ -135,6 +139,10 @@ impl Symbols<'_> {
         self.bindings[name.index()].load(Relaxed) != 0
     }
 
+    pub fn is_strongly_referenced(&self, name: NameId) -> bool {
+        self.bids.remarks(name).contains(Remark::STRONG_REFERENCE)
+    }
+
     /// The name, if some linked object or the linker defines it.
     pub fn defined(&self, resolved: &Resolved, name: &[u8]) -> Option<NameId> {
         let name = resolved.find(name)?;
@@ -170,18 +178,20 @@ pub fn bind<'a>(
     let batches = Batches::new(counts, SYMBOLS_PER_CHUNK);
     let (bids, tentative) = bids::collect(cx, resolved, sections, &batches)?;
 
-    let commons = Commons::merge(resolved, &bids, tentative)?;
+    let commons = Commons::merge(resolved, sections, &bids, tentative)?;
     let first_common = (resolved.section_count + sections.destination_bound()) as u32;
     let nodes = Nodes {
         first_enumeration: resolved.section_count as u32,
         first_common,
         count: first_common + commons.list.len() as u32 + 1,
     };
+    let (provided, script) = provided::find(link, resolved, sections, &bids, &commons, nodes)?;
     let mut symbols = Symbols {
         bindings: table(cx, resolved.names.id_bound()),
         globals: Vec::new(),
         commons: Vec::new(),
-        provided: provided::find(link, resolved, sections, &bids, nodes)?,
+        provided,
+        script,
         versions: Vec::new(),
         nodes,
         uses_gnu_extensions: false,

@@ -1,11 +1,12 @@
-//! Symbols that the linker defines: its own, if they are referred to and no object has them, and those of
-//! `--defsym` and of assignments in scripts.
+//! The linker's own symbols, which it defines if they are referred to and no object has them.
 
+use super::assigned::ScriptSymbols;
 use super::bids::{Bids, Class, Remark};
+use super::commons::Commons;
 use super::{Binding, Nodes, Traits};
 use crate::classify::{Destination, Sections, Standard};
 use crate::context::Link;
-use crate::diagnostic::{Diagnostic, Problem, Result, text};
+use crate::diagnostic::Result;
 use crate::ids::{Map, NameId, Set};
 use crate::resolve::Resolved;
 
@@ -29,8 +30,11 @@ pub enum Provided {
     EmulatedTls {
         is_end: bool,
     },
-    /// The result of the script assignment with this index.
-    Assignment(usize),
+    /// The result of the script assignment with this index, and its type.
+    Assignment {
+        index: usize,
+        kind: u8,
+    },
 }
 
 pub fn find<'a>(
@@ -38,14 +42,20 @@ pub fn find<'a>(
     resolved: &Resolved<'a>,
     sections: &Sections,
     bids: &Bids<'a>,
+    commons: &Commons,
     nodes: Nodes,
-) -> Result<Map<NameId, Provision>> {
+) -> Result<(Map<NameId, Provision>, ScriptSymbols)> {
     let mut finder = Finder { resolved, bids, found: Map::default() };
     // Only the final link knows where the parts of the image start and end.
-    if link.options.is_partial() {
-        finder.assign(link, sections)?;
-        return Ok(finder.found);
+    if !link.options.is_partial() {
+        offer_all(&mut finder, link, sections, nodes);
     }
+    let script = finder.assign(link, sections, commons, nodes)?;
+    Ok((finder.found, script))
+}
+
+fn offer_all(finder: &mut Finder, link: &Link, sections: &Sections, nodes: Nodes) {
+    let resolved = finder.resolved;
     for (name, value, remark) in standard_symbols(link, resolved) {
         let kind = if value == Provided::TlsModuleBase { Traits::THREAD_LOCAL } else { Traits::empty() };
         finder.offer(name.as_bytes(), value, Binding { node: Nodes::NONE, traits: kind }, remark);
@@ -70,8 +80,6 @@ pub fn find<'a>(
             finder.offer(name, Provided::EmulatedTls { is_end }, binding, Remark::HIDDEN);
         }
     }
-    finder.assign(link, sections)?;
-    Ok(finder.found)
 }
 
 fn standard_symbols(link: &Link, resolved: &Resolved) -> Vec<(&'static str, Provided, Remark)> {
@@ -82,6 +90,18 @@ fn standard_symbols(link: &Link, resolved: &Resolved) -> Vec<(&'static str, Prov
         ("__ehdr_start", Provided::FileHeader, hidden),
         ("_GLOBAL_OFFSET_TABLE_", start(Standard::GotPlt), hidden),
         ("_TLS_MODULE_BASE_", Provided::TlsModuleBase, hidden),
+    ];
+    if resolved.is_dynamic {
+        symbols.push(("_DYNAMIC", start(Standard::Dynamic), hidden));
+    }
+    if link.options.eh_frame_hdr {
+        symbols.push(("__GNU_EH_FRAME_HDR", start(Standard::FrameIndex), hidden));
+    }
+    // The rest are the business of the script, if there is one.
+    if resolved.directives.script.lays_out {
+        return symbols;
+    }
+    symbols.extend([
         ("__preinit_array_start", start(Standard::PreinitArray), hidden),
         ("__preinit_array_end", end(Standard::PreinitArray), hidden),
         ("__init_array_start", start(Standard::InitArray), hidden),
@@ -89,7 +109,7 @@ fn standard_symbols(link: &Link, resolved: &Resolved) -> Vec<(&'static str, Prov
         ("__fini_array_start", start(Standard::FiniArray), hidden),
         ("__fini_array_end", end(Standard::FiniArray), hidden),
         ("__bss_start", start(Standard::Bss), visible),
-    ];
+    ]);
     symbols.extend(["etext", "_etext", "__etext"].map(|name| (name, Provided::CodeEnd, visible)));
     symbols.extend(["edata", "_edata"].map(|name| (name, Provided::DataEnd, visible)));
     symbols.extend(["end", "_end"].map(|name| (name, Provided::ImageEnd, visible)));
@@ -107,19 +127,13 @@ fn standard_symbols(link: &Link, resolved: &Resolved) -> Vec<(&'static str, Prov
         symbols.push((names[0], if resolved.is_dynamic { end(table) } else { start(table) }, hidden));
         symbols.push((names[1], end(table), hidden));
     }
-    if resolved.is_dynamic {
-        symbols.push(("_DYNAMIC", start(Standard::Dynamic), hidden));
-    }
-    if link.options.eh_frame_hdr {
-        symbols.push(("__GNU_EH_FRAME_HDR", start(Standard::FrameIndex), hidden));
-    }
     symbols
 }
 
-struct Finder<'r, 'a> {
-    resolved: &'r Resolved<'a>,
-    bids: &'r Bids<'a>,
-    found: Map<NameId, Provision>,
+pub(super) struct Finder<'r, 'a> {
+    pub resolved: &'r Resolved<'a>,
+    pub bids: &'r Bids<'a>,
+    pub found: Map<NameId, Provision>,
 }
 
 impl Finder<'_, '_> {
@@ -129,7 +143,7 @@ impl Finder<'_, '_> {
         }
     }
 
-    fn is_wanted(&self, name: NameId) -> bool {
+    pub fn is_wanted(&self, name: NameId) -> bool {
         match self.bids.winner(name).class() {
             Class::Absent => {
                 self.resolved.is_known_to_libraries(name) && self.resolved.import(name).is_none()
@@ -138,75 +152,9 @@ impl Finder<'_, '_> {
         }
     }
 
-    fn define(&mut self, name: NameId, value: Provided, mut binding: Binding, remark: Remark) {
+    pub fn define(&mut self, name: NameId, value: Provided, mut binding: Binding, remark: Remark) {
         binding.traits |= Traits::PROVIDED;
         self.bids.remark(name, remark | Remark::PROVIDED);
         self.found.insert(name, Provision { value, binding });
-    }
-
-    /// An assignment that is a symbol plus a constant lies in that symbol's section. Any other is absolute.
-    fn assign(&mut self, link: &Link, sections: &Sections) -> Result<()> {
-        let assignments = &self.resolved.directives.assignments;
-        let mut made = Vec::new();
-        for (index, assignment) in assignments.iter().enumerate() {
-            if assignment.value.is_conditional_on_symbols() {
-                let name = link.display(&assignment.name);
-                return Err(Problem::Unsupported(format!(
-                    "DEFINED, or ?: with symbols, in the definition of {name}"
-                ))
-                .into());
-            }
-            let name = self.resolved.find(&assignment.name);
-            if let Some(name) = name.filter(|&name| !assignment.provide || self.is_wanted(name)) {
-                let remark = if assignment.hidden { Remark::HIDDEN } else { Remark::empty() };
-                let binding = Binding { node: Nodes::NONE, traits: Traits::ABSOLUTE };
-                self.define(name, Provided::Assignment(index), binding, remark);
-                made.push((name, &assignment.value));
-            }
-        }
-        for (name, expression) in made {
-            for used in expression.symbols().into_iter().filter_map(|used| self.resolved.find(used)) {
-                if self.is_wanted(used) && !self.found.contains_key(&used) {
-                    let assigned = link.display(self.resolved.name(name));
-                    let problem = Diagnostic::from(self.resolved.undefined_symbol(link, used));
-                    return Err(problem.with_note(format!("used in the definition of {assigned}")).into());
-                }
-            }
-            let binding = self.binding_of_base(name, sections)?;
-            self.define(name, self.found[&name].value, binding, Remark::empty());
-        }
-        Ok(())
-    }
-
-    fn binding_of_base(&self, mut name: NameId, sections: &Sections) -> Result<Binding> {
-        let assignments = &self.resolved.directives.assignments;
-        for _ in 0..=assignments.len() {
-            let base = match self.found.get(&name) {
-                Some(Provision { value: Provided::Assignment(index), .. }) => {
-                    assignments[*index].value.base_symbol()
-                }
-                Some(provision) => return Ok(provision.binding),
-                None if self.bids.winner(name).class() == Class::Common => {
-                    return Ok(Binding { node: Nodes::NONE, traits: Traits::empty() });
-                }
-                None => {
-                    let owner = self.bids.winner(name).symbol();
-                    let object = self.resolved.object(owner.object);
-                    return Binding::of_definition(
-                        object,
-                        sections,
-                        owner.index,
-                        &self.resolved.symbol(owner),
-                    )
-                    .map_err(|cause| object.file.malformed(cause));
-                }
-            };
-            match base.and_then(|base| self.resolved.find(base)) {
-                Some(base) => name = base,
-                None => return Ok(Binding { node: Nodes::NONE, traits: Traits::ABSOLUTE }),
-            }
-        }
-        Err(Problem::Conflict(format!("{} is defined in terms of itself", text(self.resolved.name(name))))
-            .into())
     }
 }

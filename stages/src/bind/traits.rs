@@ -41,6 +41,9 @@ bitflags::bitflags! {
         /// Its name may end in `@VERSION`.
         const VERSIONED = 1 << 16;
 
+        /// What a symbol that a script sets to another takes over from it.
+        const OF_ALIASES = Self::THREAD_LOCAL.bits() | Self::INDIRECT.bits() | Self::FAR.bits();
+
         /// Without any of these, a symbol is just an address in this module.
         const UNUSUAL = Self::PREEMPTIBLE.bits() | Self::MISSING.bits() | Self::ABSOLUTE.bits()
             | Self::THREAD_LOCAL.bits() | Self::INDIRECT.bits() | Self::DISCARDED.bits();

@@ -4,13 +4,18 @@ use strum::{EnumCount, VariantArray};
 
 use crate::elf::*;
 
-/// A place in the output: a [`Standard`] one, or the output section of some other name.
+/// A place in the output: a [`Standard`] one, then one that a script describes, then the output section of some
+/// other name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Zeroable)]
 pub struct Destination(pub u32);
 
 impl Destination {
-    pub fn custom(name_id: u32) -> Self {
-        Self(Standard::COUNT as u32 + name_id)
+    pub fn beyond_standard(number: usize) -> Self {
+        Self((Standard::COUNT + number) as u32)
+    }
+
+    pub fn number_beyond_standard(self) -> Option<usize> {
+        self.index().checked_sub(Standard::COUNT)
     }
 
     pub fn standard(self) -> Option<Standard> {
@@ -113,6 +118,11 @@ standard_sections! {
 }
 
 impl Standard {
+    pub const ARRAYS: [Self; 3] = [Self::PreinitArray, Self::InitArray, Self::FiniArray];
+    /// Under a script, these are whichever output section has their name.
+    pub const FOUND_BY_NAME: [Self; 5] =
+        [Self::PreinitArray, Self::InitArray, Self::FiniArray, Self::Interpreter, Self::Text];
+
     /// `.rela.dyn`, or `.rel.dyn` where addends are implicit.
     pub fn relocations(format: Format) -> Self {
         if format.has_addends { Self::Relocations } else { Self::ImplicitRelocations }

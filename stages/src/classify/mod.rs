@@ -4,12 +4,14 @@ mod compressed;
 mod destination;
 mod groups;
 mod partial;
+mod routes;
 mod rules;
 
 use std::sync::Arc;
 
 use compressed::Expanded;
 pub use destination::{Destination, Standard};
+pub use routes::{Routed, Routes, alignment_log2, file_names};
 use rules::{Classifier, Findings};
 pub use rules::{MergeKind, Mergeable, is_debug};
 use strum::EnumCount;
@@ -31,6 +33,8 @@ pub struct Sections<'a> {
     pub batches: Batches,
     /// The names of output sections that are not standard. Each is claimed by its first input section.
     custom_names: Interner<'a>,
+    /// Present if a script lays out the output.
+    pub routes: Option<Routes<'a>>,
     /// Sorted pairs of a section and another that must be kept if it is.
     pub companions: Vec<(SectionId, SectionId)>,
     /// Discarded sections whose references go to a kept copy.
@@ -96,12 +100,15 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
     let batches = Batches::new(counts.map(|count| (count, count)), SECTIONS_PER_CHUNK);
     let survey = groups::survey(cx, &resolved, &batches)?;
 
+    let routes =
+        resolved.directives.script.lays_out.then(|| Routes::new(cx, &resolved, &batches, survey.relocations));
+
     let table: &mut [Section] = context::table(cx, resolved.section_count);
     let custom_names =
         Interner::new(cx.arena(), if cx.options.is_partial() { resolved.section_count / 2 } else { 64 });
     let found = cx.for_each("classify", batches.with(table), |(spans, mut table)| {
         cx.describe(|| resolved.describe(spans[0].list));
-        let mut classifier = Classifier::new(cx.shared(), &custom_names, survey.relocations);
+        let mut classifier = Classifier::new(cx.shared(), &custom_names, survey.relocations, routes.as_ref());
         for span in spans {
             classifier.classify(
                 &resolved.objects[span.list],
@@ -123,6 +130,8 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
             section.role = Role::Discarded;
         }
     }
+
+    routes.iter().for_each(|routes| routes.adjust(cx, table));
 
     // One writable input makes its whole output section writable.
     let custom = findings.custom.iter().map(|id| table[id.index()]);
@@ -146,7 +155,7 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
         table[companion.index()].flags |= Flags::COLLECTABLE;
     }
     let expanded = compressed::expand(cx, &resolved, table, &findings.compressed)?;
-    Ok(Sections { table, batches, custom_names, companions, twins: survey.twins, findings, expanded })
+    Ok(Sections { table, batches, custom_names, routes, companions, twins: survey.twins, findings, expanded })
 }
 
 impl Section {
@@ -216,24 +225,40 @@ impl<'a> Sections<'a> {
 
     /// One more than the highest destination.
     pub fn destination_bound(&self) -> usize {
-        Standard::COUNT + self.custom_names.id_bound()
+        Standard::COUNT + self.route_count() + self.custom_names.id_bound()
+    }
+
+    fn route_count(&self) -> usize {
+        self.routes.as_ref().map_or(0, Routes::count)
+    }
+
+    fn custom_id(&self, destination: Destination) -> Option<u32> {
+        Some(destination.number_beyond_standard()?.checked_sub(self.route_count())? as u32)
     }
 
     pub fn output_name(&self, destination: Destination) -> &'a [u8] {
-        match destination.standard() {
-            Some(standard) => standard.header().0.as_bytes(),
-            None => partial::name_in(self.custom_names.key(destination.0 - Standard::COUNT as u32)),
+        let by_script =
+            || self.routes.as_ref().and_then(|routes| Some(routes.outlets[routes.outlet(destination)?].name));
+        match (destination.standard(), self.custom_id(destination)) {
+            (Some(standard), _) => standard.header().0.as_bytes(),
+            (_, Some(id)) => partial::name_in(self.custom_names.key(id)),
+            _ => by_script().unwrap_or_default(),
         }
     }
 
-    /// A key that puts the standard places in their order, and then the others in order of appearance.
+    /// Whether more than its name sets a destination apart, so that it must not join another of that name.
+    pub fn stands_alone(&self, destination: Destination) -> bool {
+        self.custom_id(destination).is_some_and(|id| self.custom_names.key(id).contains(&0))
+    }
+
+    /// The first input section of a destination that is named after its inputs.
+    pub fn first_of(&self, destination: Destination) -> Option<SectionId> {
+        self.custom_names.claimant(self.custom_id(destination)?).map(SectionId)
+    }
+
+    /// A key that puts the standard places and a script's in their order, and then the others in order of appearance.
     pub fn rank(&self, destination: Destination) -> u64 {
-        match destination.0.checked_sub(Standard::COUNT as u32) {
-            None => destination.0.into(),
-            Some(id) => {
-                Standard::COUNT as u64 + u64::from(self.custom_names.claimant(id).unwrap_or(u32::MAX))
-            }
-        }
+        self.first_of(destination).map_or(destination.0.into(), |first| (1 << 32) + u64::from(first.0))
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::groups::DISCARDED;
 use super::partial::{self, Identity};
-use super::{Destination, Flags, Role, Section, Standard};
+use super::{Destination, Flags, Role, Routed, Routes, Section, Standard};
 use crate::context::Link;
 use crate::diagnostic::{Problem, Result};
 use crate::elf::properties::read_properties;
@@ -15,7 +15,7 @@ use crate::ids::{ObjectId, SectionId};
 use crate::lto::is_ir_section;
 use crate::options::{Options, Strip};
 use crate::resolve::Object;
-use crate::storage::{Interner, prefetch};
+use crate::storage::{Arena, Interner, prefetch};
 
 const MAX_ALIGNMENT_LOG2: u32 = 32;
 
@@ -95,14 +95,35 @@ pub(super) struct Classifier<'r, 'a> {
     may_drop: bool,
     /// Present with `-r`.
     partial: Option<partial::Rules<'a>>,
+    /// Present under a script.
+    routes: Option<&'r Routes<'a>>,
+    /// Whether neither is.
+    is_usual: bool,
+    arena: &'a Arena,
     pub findings: Findings,
 }
 
 impl<'r, 'a> Classifier<'r, 'a> {
-    pub fn new(link: &'r Link<'a>, custom_names: &'r Interner<'a>, relocations: &'r [AtomicU32]) -> Self {
+    pub fn new(
+        link: &'r Link<'a>,
+        custom_names: &'r Interner<'a>,
+        relocations: &'r [AtomicU32],
+        routes: Option<&'r Routes<'a>>,
+    ) -> Self {
         let (options, partial) = (link.options, link.options.is_partial().then(|| partial::Rules::new(link)));
         let may_drop = options.gc_sections || options.fold.mode.is_some();
-        Self { options, custom_names, relocations, may_drop, partial, findings: Findings::default() }
+        let (is_usual, arena) = (partial.is_none() && routes.is_none(), link.arena());
+        Self {
+            routes,
+            is_usual,
+            arena,
+            options,
+            custom_names,
+            relocations,
+            may_drop,
+            partial,
+            findings: Findings::default(),
+        }
     }
 
     /// Fills in the records of the object's sections from index `first`.
@@ -146,7 +167,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
         }
 
         section.destination = match Standard::for_input(name) {
-            Some(standard) if self.partial.is_none() => {
+            Some(standard) if self.is_usual => {
                 let standard = redirect_constructors(object, standard, section);
                 flags |= standard.header().2;
                 is_root |= standard.is_root();
@@ -157,6 +178,11 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 if self.consume(object, header, name).map_err(malformed)? {
                     return Ok(());
                 }
+                let routed =
+                    self.routes.map_or(Routed::Orphan, |routes| routes.of_section(object, index, header));
+                if matches!(routed, Routed::Discarded) {
+                    return Ok(());
+                }
                 if name.starts_with(b".zdebug") {
                     let problem = Problem::Unsupported("the .zdebug form of compression".into());
                     let problem = problem.at(object.file.place(index, None));
@@ -165,12 +191,34 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 is_root |= matches!(header.sh_type, SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY)
                     || (header.sh_type == SHT_NOTE && flags & (SHF_GROUP | SHF_LINK_ORDER) == 0)
                     || name == b".jcr";
-                match &mut self.partial {
-                    None => {
+                match (routed, &mut self.partial) {
+                    _ if standard == Some(Standard::Frames) => Standard::Frames.into(),
+                    (Routed::To { destination, outlet, keep }, _) => {
+                        is_root |= keep || standard == Some(Standard::Interpreter);
+                        let is_reversed = matches!(
+                            (standard, outlet.name),
+                            (Some(Standard::Constructors), b".init_array")
+                                | (Some(Standard::Destructors), b".fini_array")
+                        );
+                        section.flags.set(Flags::REVERSED, is_reversed && !self.options.is_partial());
+                        self.findings.enumerable.extend(
+                            self.routes
+                                .and_then(|routes| routes.enumerable(destination, name))
+                                .map(|tail| (tail, id)),
+                        );
+                        destination
+                    }
+                    _ if !(self.options.keeps_groups()
+                        && (header.sh_type == SHT_GROUP || flags & SHF_GROUP != 0))
+                        && self.routes.is_some_and(|routes| routes.is_unique_orphan(name)) =>
+                    {
+                        self.custom_destination(self.arena.concat(&[name, b"\0U", &id.0.to_le_bytes()]), id)
+                    }
+                    (_, None) => {
                         self.findings.custom.extend((flags & SHF_ALLOC != 0).then_some(id));
                         self.custom_destination(name, id)
                     }
-                    Some(rules) => {
+                    (_, Some(rules)) => {
                         is_root |= standard.is_some_and(Standard::is_root);
                         self.findings.groups.extend((header.sh_type == SHT_GROUP).then_some(id));
                         match rules.identity(object, index, header, section).map_err(malformed)? {
@@ -239,8 +287,8 @@ impl<'r, 'a> Classifier<'r, 'a> {
     fn custom_destination(&mut self, name: &'a [u8], section: SectionId) -> Destination {
         let id = self.custom_names.intern(name);
         self.custom_names.claim(id, section.0);
-        let destination = Destination::custom(id);
-        if name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+        let destination = Destination::beyond_standard(self.routes.map_or(0, Routes::count) + id as usize);
+        if is_identifier(name) {
             self.findings.enumerable.push((destination, section));
         }
         destination
@@ -338,6 +386,10 @@ fn mergeable(id: SectionId, header: &SectionHeader, section: &Section) -> Option
     let is_separable = kind.is_strings || unit.trailing_zeros() >= kind.alignment_log2.into();
     (is_data && is_separable && section.relocations == 0 && size > 0 && size.is_multiple_of(unit.into()))
         .then_some(Mergeable { section: id, size, kind })
+}
+
+pub(super) fn is_identifier(name: &[u8]) -> bool {
+    name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 pub fn is_debug(name: &[u8]) -> bool {

@@ -49,7 +49,7 @@ fn hold<'a>(image: &mut Image<'_, 'a>, output: usize, contents: impl IntoIterato
     output.size = 0;
     for piece in contents.into_iter().flat_map(|bytes| bytes.chunks(PIECE_SIZE)) {
         let source = Source::Generated(write_held, held.len());
-        output.parts.push(Part { offset: output.size, size: piece.len() as u64, source });
+        output.parts.push(Part { filler: None, offset: output.size, size: piece.len() as u64, source });
         output.size += piece.len() as u64;
         held.push(piece);
     }

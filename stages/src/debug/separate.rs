@@ -15,7 +15,7 @@ use crate::diagnostic::{Problem, Result};
 use crate::elf;
 use crate::layout::{Layout, Output};
 use crate::locate::Image;
-use crate::write::{Digest, Sink, folder_of, headers, write_file};
+use crate::write::{Digest, Sink, folder_of, write_file};
 
 /// Keeps the digests of the two files apart. The one build id covers both.
 const IN_DEBUG_FILE: u64 = 1 << 63;
@@ -87,7 +87,7 @@ fn path(cx: &Cx) -> Result<Option<PathBuf>> {
 
 /// Takes the loaded bytes after the last note out of the file, as `objcopy --only-keep-debug` would.
 fn hollow_out(layout: &mut Layout) -> Result<()> {
-    let (headers_size, count) = (headers::file_headers_size(layout), layout.first_unloaded());
+    let (headers_size, count) = (layout.headers_size(layout.segments.len()), layout.first_unloaded());
     let loaded = &mut layout.outputs[..count];
     let notes = loaded.iter().filter(|output| output.attributes.kind == elf::SHT_NOTE && output.has_header);
     let end = notes.map(|note| note.offset + note.size).fold(headers_size, u64::max);

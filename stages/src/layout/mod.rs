@@ -1,28 +1,34 @@
 //! Lay out: puts everything in an output section, and gives each output section an address and an offset.
 
+mod assignments;
 mod order;
+mod output;
 mod placement;
+mod provided;
 mod revise;
+mod scripted;
 mod segments;
 mod tables;
+mod usual;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use placement::{Placed, Placement, Placements};
+pub use output::{Filler, Output, Part, Source};
+pub use placement::{Location, Placed, Placement, Placements};
 pub use segments::Segment;
 use tables::Tables;
 
-use crate::bind::{Provided, Symbols};
+use crate::bind::Symbols;
 use crate::classify::{Destination, Sections, Standard};
-use crate::context::Cx;
-use crate::diagnostic::{Problem, Result, text};
-use crate::elf::{self, align_up};
-use crate::gather::{Attributes, Gathered, Member, Run};
+use crate::context::{Cx, Remarks};
+use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity};
+use crate::elf;
+use crate::gather::Gathered;
 use crate::ids::Map;
 use crate::mark::Live;
 use crate::merge::Merged;
-use crate::options::Options;
+use crate::options::{Options, OutputFormat};
 use crate::resolve::Resolved;
 use crate::synthetic::dynamic::Dynamic;
 use crate::synthetic::frames::Frames;
@@ -30,9 +36,10 @@ use crate::synthetic::notes::Notes;
 use crate::synthetic::packed_relocations::PackedRelocations;
 use crate::synthetic::slots::Slots;
 use crate::synthetic::symbol_table::SymbolTable;
-use crate::synthetic::{self, Anchor, Contribution, WritePiece};
+use crate::synthetic::{self, Anchor, Contribution};
 
 /// Everything that goes into the output, sized but not yet placed.
+#[derive(Clone)]
 pub struct Contents<'a> {
     pub resolved: Arc<Resolved<'a>>,
     pub sections: Arc<Sections<'a>>,
@@ -50,53 +57,39 @@ pub struct Contents<'a> {
 
 pub struct Layout<'a> {
     pub contents: Contents<'a>,
-    /// In the order of the file.
+    /// In the order of the section headers. Without a script, that is the order of the file.
     pub outputs: Vec<Output<'a>>,
     /// By destination: the index of its output section.
     by_destination: Vec<Option<u32>>,
     anchors: Map<Anchor, Placement>,
+    /// Where a script has put the linker's own tables in their output sections.
+    portions: Map<Standard, Range<u64>>,
     pub placements: Placements<'a>,
     pub packed: PackedRelocations,
     pub segments: Vec<Segment>,
     pub base_address: u64,
     pub section_headers_offset: u64,
     pub tables: Tables<'a>,
+    /// The value of each of the script's assignments.
+    assigned: Vec<Location>,
+    pub regions: Vec<RegionUse>,
+    /// The errors and warnings about a script's layout. They are held back, in case it is not the last.
+    verdict: Vec<Diagnostic>,
 }
 
-/// An output section.
-#[derive(Clone)]
-pub struct Output<'a> {
-    pub name: &'a [u8],
-    pub destination: Destination,
-    pub attributes: Attributes,
-    pub alignment: u64,
-    pub link: Option<Standard>,
-    pub info: u32,
-    pub parts: Vec<Part<'a>>,
-    pub size: u64,
+/// Where a table is: all of an output section, or the part of one that a script has given it.
+pub struct Portion {
     pub address: u64,
     pub offset: u64,
-    /// False if it is empty, and exists only to give symbols an address.
-    pub has_header: bool,
-    /// The index of its header, or else of a neighbour's.
-    pub header_index: u32,
-    pub name_offset: u32,
-    /// Its part of the kept relocations. If there are any, their header follows its own.
-    pub relocations: Range<u64>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Part<'a> {
-    /// From the start of the output section.
-    pub offset: u64,
     pub size: u64,
-    pub source: Source<'a>,
+    pub is_written: bool,
 }
 
-#[derive(Clone, Copy)]
-pub enum Source<'a> {
-    Inputs(&'a [Member]),
-    Generated(WritePiece, usize),
+/// How full a memory region is.
+pub struct RegionUse {
+    pub name: String,
+    pub used: u64,
+    pub length: u64,
 }
 
 #[allow(clippy::too_many_arguments, reason = "each argument is an edge of the task graph")]
@@ -129,67 +122,156 @@ pub fn lay_out<'a>(
         frames,
         symbol_table,
     };
-    let mut builder = Builder::new(&contents.sections);
-    builder.add_contents(cx.options, &contents)?;
-    let Builder { mut outputs, anchors, .. } = builder;
+    arrange(cx, contents)
+}
 
-    outputs.sort_by_cached_key(|output| order::key(output, &contents.sections, cx.options));
-    let frames = outputs.iter().position(|output| output.destination == Standard::Frames.into());
-    let tables = tables::close(cx, &contents, &mut outputs, frames)?;
-    let mut by_destination = vec![None; contents.sections.destination_bound()];
-    for (index, output) in (0..).zip(&outputs) {
-        by_destination[output.destination.index()] = Some(index);
-    }
-    if outputs.len() > Placement::MAX_OUTPUTS {
-        return Err(Problem::Limit(format!("more than {} output sections", Placement::MAX_OUTPUTS)).into());
-    }
-    let placed = |destination: Destination, offset| {
-        Placement::new(by_destination[destination.index()].unwrap_or(0), offset)
+/// It has no effect beyond its result, so it can be called again with sections of other sizes.
+pub fn arrange<'a>(cx: &Cx<'_, 'a>, contents: Contents<'a>) -> Result<Layout<'a>> {
+    let sections = contents.sections.clone();
+    let mut layout = Layout {
+        outputs: Vec::new(),
+        by_destination: vec![None; sections.destination_bound()],
+        anchors: Map::default(),
+        portions: Map::default(),
+        placements: Placements::new(cx, &contents),
+        packed: PackedRelocations::default(),
+        segments: Vec::new(),
+        base_address: 0,
+        section_headers_offset: 0,
+        tables: Tables::default(),
+        assigned: Vec::new(),
+        regions: Vec::new(),
+        verdict: Vec::new(),
+        contents,
     };
-    let anchors = anchors
-        .into_iter()
-        .map(|(anchor, destination, offset)| (anchor, placed(destination, offset)))
-        .collect();
-    let placements = Placements::new(cx, &contents, &outputs, placed(Standard::Frames.into(), 0));
+    if let Some(routes) = &sections.routes {
+        scripted::arrange(cx, routes, &mut layout)?;
+    } else {
+        usual::arrange(cx, &mut layout)?;
+        if !layout.contents.resolved.directives.script.assignments.is_empty() {
+            assignments::assign_all(cx.shared(), &mut layout);
+        }
+    }
+    Ok(layout)
+}
 
-    let format = contents.resolved.target.format;
-    let mut packed = PackedRelocations::default();
-    if contents.dynamic.has_packed_relocations {
+impl Contents<'_> {
+    /// Everything that is not an input section copied whole.
+    fn contributions(&self, options: &Options) -> Vec<Contribution> {
+        let mut contributions = Vec::with_capacity(48);
+        self.merged
+            .iter()
+            .enumerate()
+            .for_each(|(set, merged)| synthetic::merged::contribute(merged, set, &mut contributions));
+        self.notes.contribute(options, &self.gathered, &mut contributions);
+        self.slots.got.contribute(&mut contributions);
+        self.slots.plt.contribute(&self.resolved, &mut contributions);
+        self.slots.variables.contribute(&mut contributions);
+        self.dynamic.contribute(options, &self.slots, &mut contributions);
+        self.frames.contribute(options, &mut contributions);
+
+        contributions
+    }
+}
+
+impl<'a> Layout<'a> {
+    /// Makes the output sections from index `first` on known by their destinations.
+    fn register_outputs(&mut self, first: usize) -> Result<()> {
+        for (index, output) in (0..).zip(&self.outputs).skip(first) {
+            self.by_destination[output.destination.index()] = Some(index);
+        }
+        if self.outputs.len() > Placement::MAX_OUTPUTS {
+            return Err(
+                Problem::Limit(format!("more than {} output sections", Placement::MAX_OUTPUTS)).into()
+            );
+        }
+        Ok(())
+    }
+
+    /// Adds the tables that describe the output sections so far.
+    fn close(&mut self, cx: &Cx<'_, 'a>) -> Result<()> {
+        let (count, frames) = (self.outputs.len(), self.index_of(Standard::Frames));
+        self.tables = tables::close(cx, &self.contents, &mut self.outputs, frames)?;
+        self.register_outputs(count)
+    }
+
+    fn place_sections(&self, cx: &Cx) {
+        self.placements.fill(cx, &self.contents, &self.outputs, self.placement_of(Standard::Frames));
+    }
+
+    fn pack_relocations(&mut self) -> Contribution {
+        let (contents, got) = (&self.contents, self.placement_of(Standard::Got));
+        let format = contents.resolved.target.format;
         let in_sections = contents
             .live
             .demands
             .packed
             .iter()
-            .map(|&(section, offset)| placements.of_plain(section).plus(offset));
-        let in_got = contents
-            .slots
-            .got
-            .relative
-            .iter()
-            .map(|&word| placed(Standard::Got.into(), format.word_size() * u64::from(word)));
-        packed = PackedRelocations::new(format, in_sections.chain(in_got).collect());
-        outputs[placed(Standard::PackedRelocations.into(), 0).output()]
-            .add_generated(&packed.contribution(format))?;
+            .map(|&(section, offset)| self.placements.of_plain(section).plus(offset));
+        let in_got =
+            contents.slots.got.relative.iter().map(|&word| got.plus(format.word_size() * u64::from(word)));
+        let mut packed = PackedRelocations::new(format, in_sections.chain(in_got).collect());
+        packed.pad_to(&self.packed);
+        self.packed = packed;
+        self.packed.contribution(format)
     }
 
-    let segments::Addresses { segments, base_address, file_size } =
-        segments::assign_addresses(cx.options, &contents, &mut outputs)?;
-    let section_headers_offset = align_up(file_size, 8);
-    Ok(Layout {
-        contents,
-        outputs,
-        by_destination,
-        anchors,
-        placements,
-        packed,
-        segments,
-        base_address,
-        section_headers_offset,
-        tables,
-    })
-}
+    fn is_sound(&self) -> bool {
+        self.verdict.iter().all(|diagnostic| diagnostic.severity != Severity::Error)
+    }
 
-impl<'a> Layout<'a> {
+    /// Sends the warnings about the layout, and fails if there are errors.
+    pub fn report(&self, remarks: &Remarks) -> Result<()> {
+        let (errors, warnings): (Vec<_>, _) =
+            self.verdict.iter().cloned().partition(|it| it.severity == Severity::Error);
+        warnings.into_iter().for_each(|warning| remarks.send(warning));
+        Errors(errors).into_result()
+    }
+
+    fn placement_of(&self, table: Standard) -> Placement {
+        Placement::new(
+            self.index_of(table).unwrap_or(0) as u32,
+            self.portions.get(&table).map_or(0, |range| range.start),
+        )
+    }
+
+    pub fn portion(&self, destination: impl Into<Destination>) -> Option<Portion> {
+        let destination = destination.into();
+        let output = self.find(destination)?;
+        let range = destination
+            .standard()
+            .and_then(|table| self.portions.get(&table).cloned())
+            .unwrap_or(0..output.size);
+        Some(Portion {
+            address: output.address.wrapping_add(range.start),
+            offset: output.offset.wrapping_add(range.start),
+            size: range.end - range.start,
+            is_written: if self.is_flat() { output.is_in_flat_image() } else { output.is_in_file() },
+        })
+    }
+
+    /// The address of a table, or 0 if there is none.
+    pub fn start_of(&self, table: Standard) -> u64 {
+        self.portion(table).map_or(0, |portion| portion.address)
+    }
+
+    fn location(&self, placement: Placement) -> Location {
+        Location { address: self.outputs[placement.output()].address, output: placement.output() as u32 }
+            .plus(placement.offset())
+    }
+
+    /// Whether the output is an image of memory, and no ELF file.
+    pub fn is_flat(&self) -> bool {
+        self.contents.resolved.directives.format == Some(OutputFormat::Binary)
+    }
+
+    /// The size of the file header, with this many program headers.
+    pub fn headers_size(&self, segment_count: usize) -> u64 {
+        let format = self.contents.resolved.target.format;
+        let size = format.size::<elf::Header>() + segment_count as u64 * format.size::<elf::ProgramHeader>();
+        if self.is_flat() { 0 } else { size }
+    }
+
     pub fn index_of(&self, destination: impl Into<Destination>) -> Option<usize> {
         self.by_destination[destination.into().index()].map(|index| index as usize)
     }
@@ -203,185 +285,8 @@ impl<'a> Layout<'a> {
     }
 
     pub fn file_size(&self) -> u64 {
+        let count = if self.is_flat() { 0 } else { self.tables.header_count as u64 };
         self.section_headers_offset
-            + self.tables.header_count as u64
-                * self.contents.resolved.target.format.size::<elf::SectionHeader>()
-    }
-}
-
-/// Creates output sections as things are added to them.
-struct Builder<'r, 'a> {
-    sections: &'r Sections<'a>,
-    outputs: Vec<Output<'a>>,
-    by_destination: Vec<Option<usize>>,
-    anchors: Vec<(Anchor, Destination, u64)>,
-}
-
-impl<'r, 'a> Builder<'r, 'a> {
-    fn new(sections: &'r Sections<'a>) -> Self {
-        Self {
-            sections,
-            outputs: Vec::with_capacity(48),
-            by_destination: vec![None; sections.destination_bound()],
-            anchors: Vec::new(),
-        }
-    }
-
-    fn add_contents(&mut self, options: &Options, contents: &Contents<'a>) -> Result<()> {
-        for (destination, runs) in (0..).map(Destination).zip(&contents.gathered.runs) {
-            runs.iter().try_for_each(|run| self.output(destination, Some(run.attributes)).add_run(run))?;
-        }
-        let mut contributions = Vec::with_capacity(48);
-        contents
-            .merged
-            .iter()
-            .enumerate()
-            .for_each(|(set, merged)| synthetic::merged::contribute(merged, set, &mut contributions));
-        contents.notes.contribute(options, &contents.gathered, &mut contributions);
-        contents.slots.got.contribute(&mut contributions);
-        contents.slots.plt.contribute(&contents.resolved, &mut contributions);
-        contents.slots.variables.contribute(&mut contributions);
-        contents.dynamic.contribute(options, &contents.slots, &mut contributions);
-        contents.frames.contribute(options, &mut contributions);
-
-        contributions.iter().try_for_each(|contribution| self.add(contribution))?;
-
-        // The rest prepares the sections for loading.
-        if options.is_partial() {
-            return Ok(());
-        }
-
-        // The loader can clear the rest of a page only if it may write to it.
-        for output in self.outputs.iter_mut().filter(|output| {
-            output.has_flag(elf::SHF_ALLOC) && !output.has_flag(elf::SHF_WRITE | elf::SHF_TLS)
-        }) {
-            if !output.is_in_file() {
-                output.attributes.kind = elf::SHT_PROGBITS;
-            }
-        }
-
-        order::drop_stray_headers(&mut self.outputs, options);
-
-        // These are sized later.
-        if contents.dynamic.has_packed_relocations {
-            self.output(Standard::PackedRelocations.into(), None).attributes.entry_size =
-                contents.resolved.target.format.word_size();
-            self.output(Standard::PackedRelocations.into(), None).has_header = true;
-        }
-        if self.outputs.iter().any(|output| order::is_relro(output, options) && output.has_header) {
-            self.output(Standard::RelroPadding.into(), None).has_header = true;
-        }
-
-        for provision in contents.symbols.provided.values() {
-            if let Provided::Start(destination) | Provided::End(destination) = provision.value {
-                self.output(destination, None);
-            }
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, contribution: &Contribution) -> Result<()> {
-        if contribution.piece_sizes.is_empty() {
-            return Ok(());
-        }
-        let kind =
-            contribution.destination.standard().map_or(elf::SHT_PROGBITS, |standard| standard.header().1);
-        let attributes = Attributes { kind, flags: contribution.flags, entry_size: contribution.entry_size };
-        let output = self.output(contribution.destination, Some(attributes));
-        let (destination, start) = (output.destination, output.add_generated(contribution)?);
-        self.anchors.extend(contribution.anchor.map(|anchor| (anchor, destination, start)));
-        Ok(())
-    }
-
-    /// The output section for a destination, with the attributes of something that is about to join it.
-    fn output(&mut self, destination: Destination, joining: Option<Attributes>) -> &mut Output<'a> {
-        let standard = destination.standard().map(Standard::output);
-        let destination = standard.map_or(destination, Destination::from);
-        let (_, kind, flags) = standard.map_or(("", elf::SHT_PROGBITS, 0), Standard::header);
-        let index = *self.by_destination[destination.index()].get_or_insert(self.outputs.len());
-        if index == self.outputs.len() {
-            let attributes = Attributes { kind, flags: flags | elf::SHF_ALLOC, entry_size: 0 };
-            self.outputs.push(Output::new(self.sections.output_name(destination), destination, attributes));
-        }
-        let output = &mut self.outputs[index];
-        if let Some(joining) = joining {
-            output.attributes = if output.has_header { output.attributes.join(joining) } else { joining };
-            output.attributes.flags |= flags;
-            output.has_header = true;
-            // `.init_array` is an array of constructors even if its inputs call themselves plain data.
-            if !matches!(kind, elf::SHT_PROGBITS | elf::SHT_NOBITS) {
-                output.attributes.kind = kind;
-            }
-        }
-        output
-    }
-}
-
-impl<'a> Output<'a> {
-    fn new(name: &'a [u8], destination: Destination, attributes: Attributes) -> Self {
-        Self {
-            name,
-            destination,
-            attributes,
-            alignment: 1,
-            link: None,
-            info: 0,
-            parts: Vec::new(),
-            size: 0,
-            address: 0,
-            offset: 0,
-            has_header: false,
-            header_index: 0,
-            name_offset: 0,
-            relocations: 0..0,
-        }
-    }
-
-    pub fn has_relocations(&self) -> bool {
-        self.has_header && !self.relocations.is_empty()
-    }
-
-    /// Its own header, and that of its relocations.
-    pub fn header_count(&self) -> usize {
-        usize::from(self.has_header) + usize::from(self.has_relocations())
-    }
-
-    pub fn has_flag(&self, flag: u32) -> bool {
-        self.attributes.flags & flag != 0
-    }
-
-    pub fn is_in_file(&self) -> bool {
-        self.attributes.kind != elf::SHT_NOBITS
-    }
-
-    fn add_run(&mut self, run: &Run<'a>) -> Result<()> {
-        self.alignment = self.alignment.max(run.extent.alignment());
-        let start = run.members[0].start(self.size);
-        self.add_part(start, run.extent.end(self.size) - start, Source::Inputs(run.members))
-    }
-
-    /// Returns where the contribution starts.
-    fn add_generated(&mut self, contribution: &Contribution) -> Result<u64> {
-        self.alignment = self.alignment.max(contribution.alignment);
-        (self.link, self.info) = (contribution.link, contribution.info);
-        self.size = align_up(self.size, contribution.alignment);
-        let start = self.size;
-        for (piece, &size) in
-            (contribution.first_piece..).zip(&contribution.piece_sizes).filter(|(_, size)| **size > 0)
-        {
-            self.add_part(self.size, size, Source::Generated(contribution.write, piece))?;
-        }
-        Ok(start)
-    }
-
-    fn add_part(&mut self, offset: u64, size: u64, source: Source<'a>) -> Result<()> {
-        self.parts.push(Part { offset, size, source });
-        self.size = offset + size;
-        if self.size >= elf::MAX_SIZE {
-            return Err(
-                Problem::Limit(format!("the output section {} exceeds 1 TiB", text(self.name))).into()
-            );
-        }
-        Ok(())
+            + count * self.contents.resolved.target.format.size::<elf::SectionHeader>()
     }
 }

@@ -19,6 +19,27 @@ const MERGED: u64 = 1 << 63;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Placement(u64);
 
+#[derive(Clone, Copy, Debug)]
+pub struct Location {
+    pub address: u64,
+    /// The index of the output section, or [`Location::NO_OUTPUT`].
+    pub output: u32,
+}
+
+impl Location {
+    pub const NO_OUTPUT: u32 = u32::MAX;
+
+    #[inline]
+    pub fn absolute(address: u64) -> Self {
+        Self { address, output: Self::NO_OUTPUT }
+    }
+
+    #[inline]
+    pub fn plus(self, offset: u64) -> Self {
+        Self { address: self.address.wrapping_add(offset), ..self }
+    }
+}
+
 pub enum Placed {
     Nowhere,
     At(Placement),
@@ -57,14 +78,18 @@ impl Placement {
 }
 
 impl<'a> Placements<'a> {
+    pub(super) fn new(cx: &Cx<'_, 'a>, contents: &Contents) -> Self {
+        Self(context::table(cx, contents.resolved.section_count))
+    }
+
     /// `frames` is the start of `.eh_frame`.
-    pub(super) fn new(cx: &Cx<'_, 'a>, contents: &Contents, outputs: &[Output], frames: Placement) -> Self {
-        let table: &[AtomicU64] = context::table(cx, contents.resolved.section_count);
+    pub(super) fn fill(self, cx: &Cx, contents: &Contents, outputs: &[Output], frames: Placement) {
+        let table = self.0;
         let mut runs: Vec<(u32, u64, &[Member])> = Vec::new();
         for (index, output) in (0..).zip(outputs) {
             runs.extend(output.parts.iter().filter_map(|part| match part.source {
                 Source::Inputs(members) => Some((index, part.offset, members)),
-                Source::Generated(..) => None,
+                _ => None,
             }));
         }
         cx.for_each(
@@ -72,8 +97,10 @@ impl<'a> Placements<'a> {
             Batches::whole(runs.iter().map(|run| run.2.len()), SECTIONS_PER_CHUNK).iter(),
             |spans| {
                 for (output, mut offset, members) in spans.iter().map(|span| runs[span.list]) {
+                    // A script can put an output section at an address that is less aligned than its inputs.
+                    let address = outputs[output as usize].address;
                     for member in members {
-                        offset = member.start(offset);
+                        offset = member.start(address.wrapping_add(offset)).wrapping_sub(address);
                         table[member.section.index()].store(Placement::new(output, offset).0, Relaxed);
                         offset += member.size;
                     }
@@ -92,7 +119,6 @@ impl<'a> Placements<'a> {
         for (discarded, kept) in contents.sections.twins.iter().chain(&contents.live.folded) {
             table[discarded.index()].store(table[kept.index()].load(Relaxed), Relaxed);
         }
-        Self(table)
     }
 
     /// The placements of one object's sections, to be asked by section index.

@@ -30,10 +30,7 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
         let file_size = place_in_file(outputs, target.format.size::<Header>());
         return Ok(Addresses { segments: Vec::new(), base_address: 0, file_size });
     }
-    let page = options
-        .layout
-        .max_page_size
-        .unwrap_or(target.page_size.max(options.layout.common_page_size.unwrap_or(1)));
+    let page = options.layout.page_sizes(target.page_size).0;
     let usual_base =
         if options.kind.is_position_independent() { 0 } else { align_up(target.image_base, page) };
     let base_address = options.layout.image_base.unwrap_or(usual_base);
@@ -68,7 +65,8 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     let (mut after_code, mut shadow_end) = (false, 0);
     for (index, load) in loads.iter_mut().enumerate() {
         let is_code = load.header.p_flags & PF_X != 0;
-        let separate = if options.layout.separate_code && (is_code || after_code) { page } else { 1 };
+        let separate =
+            if options.layout.separate_code == Some(true) && (is_code || after_code) { page } else { 1 };
         let (before, members) = (cursor, &mut outputs[load.outputs.clone()]);
         // A segment's zeroed tail has no bytes in the file, but tools that match sections to segments by offset
         // act as if it had. If the next segment's own tail would lie across that shadow's end, it starts there.
@@ -98,7 +96,7 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
         }
         after_code = is_code;
     }
-    if options.layout.separate_code && after_code {
+    if options.layout.separate_code == Some(true) && after_code {
         cursor.offset = align_up(cursor.offset, page);
     }
     cursor.offset = place_in_file(&mut outputs[loaded..], cursor.offset);
@@ -222,16 +220,17 @@ fn plan_others(options: &Options, contents: &Contents, outputs: &[Output]) -> Ve
     segments.extend(only(PT_GNU_PROPERTY, PF_R, Standard::Properties));
     segments.extend(only(PT_GNU_EH_FRAME, PF_R, Standard::FrameIndex));
 
-    let mut stack = Segment::new(
-        PT_GNU_STACK,
-        PF_R | PF_W | (u32::from(contents.notes.has_executable_stack) * PF_X),
-        16,
-        0..0,
-    );
+    let mut stack = Segment::new(PT_GNU_STACK, contents.notes.stack_flags(), 16, 0..0);
     stack.header.p_memsz = options.layout.stack_size.unwrap_or(0);
     segments.push(stack);
     segments.extend(around(PT_GNU_RELRO, PF_R, &|output| is_relro(output, options)));
     segments
+}
+
+impl From<ProgramHeader> for Segment {
+    fn from(header: ProgramHeader) -> Self {
+        Self { header, outputs: 0..0 }
+    }
 }
 
 impl Segment {

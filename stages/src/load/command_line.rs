@@ -10,7 +10,7 @@ use crate::elf::{self, ElfFile, Origin, Sym, Unaligned};
 use crate::ids::FileId;
 use crate::lto::Pass;
 use crate::open::Inputs;
-use crate::script::{Pattern, PatternSet};
+use crate::script::{Assignment, Pattern, PatternSet};
 
 /// Names that old libraries expect an executable to export.
 const CUSTOMARY: [&[u8]; 3] = [b"_end", b"_edata", b"__bss_start"];
@@ -30,16 +30,14 @@ pub fn object<'a>(link: &Link<'a>, inputs: &Inputs<'a>) -> &'a ObjectFile<'a> {
     for name in names_matching_patterns(link, inputs) {
         add(name, elf::STB_GLOBAL, elf::SHN_UNDEF);
     }
-    for assignment in &directives.assignments {
-        // The value comes later. This keeps archives from being searched for the name.
-        if !assignment.provide {
-            add(&assignment.name, elf::STB_WEAK, elf::SHN_ABS);
-        }
-        for name in assignment.value.symbols() {
-            add(name, elf::STB_GLOBAL, elf::SHN_UNDEF);
-        }
+    // The value comes later. This keeps archives from being searched for the name.
+    let assignments = directives.script.assignments.iter().filter(|assignment| !assignment.provide);
+    assignments.filter_map(Assignment::symbol).for_each(|name| add(name, elf::STB_WEAK, elf::SHN_ABS));
+    for name in directives.script.certain_formulas().flat_map(|formula| formula.expression.required_symbols())
+    {
+        add(name, elf::STB_GLOBAL, elf::SHN_UNDEF);
     }
-    if !link.is_shared() && !link.options.is_partial() {
+    if !link.is_shared() && !link.options.is_partial() && !directives.script.lays_out {
         CUSTOMARY.into_iter().for_each(|name| add(name, elf::STB_WEAK, elf::SHN_UNDEF));
     }
     if let Pass::AfterCompiling(relink) = link.pass {

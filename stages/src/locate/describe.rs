@@ -108,16 +108,10 @@ impl Image<'_, '_> {
 
     /// An alias has the type of what it stands for.
     fn provided_symbol(&self, name: NameId, traits: Traits) -> Sym {
-        let is_in_code = || {
-            self.layout
-                .outputs
-                .get(self.value(name).0.output as usize)
-                .is_some_and(|output| output.has_flag(SHF_EXECINSTR))
-        };
         let kind = match self.symbols.provided[&name].value {
             _ if traits.contains(Traits::THREAD_LOCAL) => STT_TLS,
             _ if traits.contains(Traits::INDIRECT) => STT_GNU_IFUNC,
-            Provided::Assignment(_) if is_in_code() => STT_FUNC,
+            Provided::Assignment { kind, .. } => kind,
             _ => STT_NOTYPE,
         };
         Sym { st_info: info(STB_GLOBAL, kind), ..Sym::default() }

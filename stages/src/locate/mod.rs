@@ -1,5 +1,6 @@
 //! Locate: gives every symbol its address. The result, the image, is all that a writer needs.
 
+mod bans;
 mod describe;
 mod provided;
 mod renumbering;
@@ -21,6 +22,7 @@ use crate::diagnostic::{Result, all};
 use crate::elf::object::Home;
 use crate::elf::{self, Malformed, Parsed, Sym};
 use crate::ids::{NameId, Referent, SectionId, SymbolId};
+pub use crate::layout::Location;
 use crate::layout::{Contents, Layout, Placed, Placement, Placements};
 use crate::relocation::Needs;
 use crate::resolve::Object;
@@ -51,13 +53,6 @@ pub struct Image<'r, 'a> {
     pub debug: DebugOutput<'a>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Location {
-    pub address: u64,
-    /// The index of the output section, or [`Location::NO_OUTPUT`].
-    pub output: u32,
-}
-
 /// What a relocation needs to know about a global symbol, in one cache line.
 #[derive(bytemuck::Zeroable)]
 struct Value {
@@ -67,23 +62,10 @@ struct Value {
     traits: AtomicU32,
 }
 
-impl Location {
-    pub const NO_OUTPUT: u32 = u32::MAX;
-
-    #[inline]
-    pub fn absolute(address: u64) -> Self {
-        Self { address, output: Self::NO_OUTPUT }
-    }
-
-    #[inline]
-    fn plus(self, offset: u64) -> Self {
-        Self { address: self.address.wrapping_add(offset), ..self }
-    }
-}
-
 pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> Result<Image<'r, 'a>> {
     let (resolved, target) = (&layout.contents.resolved, layout.contents.resolved.target);
-    let start_of = |section| layout.find(section).map_or(0, |output| output.address);
+    layout.report(&remarks)?;
+    let start_of = |section| layout.start_of(section);
     let tls = layout
         .segments
         .iter()
@@ -125,7 +107,10 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
         image.renumbering = Renumbering::new(cx, &image);
     }
     image.frame_index = frames::sort_index(cx, &image)?;
-    provided::locate_all(&image)?;
+    provided::locate_all(&image);
+    if let bans @ [_, ..] = &image.resolved.directives.script.bans[..] {
+        bans::check(cx, &image, bans)?;
+    }
     image.entry = provided::entry(&image, &remarks)?;
     Ok(image)
 }
@@ -293,6 +278,6 @@ impl Image<'_, '_> {
 
     /// The address of an output section, or 0 if there is none.
     pub fn start_of(&self, section: Standard) -> u64 {
-        self.layout.find(section).map_or(0, |output| output.address)
+        self.layout.start_of(section)
     }
 }

@@ -45,7 +45,7 @@ pub fn judge(cx: &Cx, resolved: Arc<Resolved>, symbols: Arc<Symbols>) -> Result<
         resolved,
         is_ir: ir.iter().map(Option::is_some).collect(),
         globals: globals().map(|global| (global.name, global)).collect(),
-        used: Set::default(),
+        used: symbols.script.used.iter().map(|&(name, _)| name).collect(),
         wrappers: Set::default(),
         largest_commons: Map::default(),
     };

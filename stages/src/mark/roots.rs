@@ -45,6 +45,7 @@ pub fn roots<R: Send>(
     });
     let kept = sections.findings.roots.iter().chain(enumerated.map(|(_, section)| section));
     (requested.map(|name| (symbols.binding(name).node, Root::Requested(name))))
+        .chain(symbols.script.used.iter().map(|&(name, node)| (node, Root::Requested(name))))
         .chain(hooks.map(|name| (symbols.binding(name).node, Root::Hook(name))))
         .filter(|&(node, _)| node != Nodes::NONE)
         .chain(kept.map(|section| (section.0, Root::Section)))

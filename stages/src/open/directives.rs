@@ -1,18 +1,22 @@
-//! What options, and the text files that they name, say about symbols.
+//! What options, and the text files that they name, say about symbols and layout.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::context::Link;
-use crate::diagnostic::{Diagnostic, Place, Problem, Result};
-use crate::options::Name;
-use crate::script::{self, Assignment, Pattern, SyntaxError, VersionNode};
+use crate::diagnostic::{Problem, Result};
+use crate::options::{Name, Options, OutputFormat};
+use crate::script::{self, Pattern, Script, SyntaxError, VersionNode};
 
 #[derive(Default)]
 pub struct Directives {
     pub entry: Option<Name>,
+    pub(super) has_entry_option: bool,
+    /// What a script calls the output. `-o` overrides it.
+    pub output: Option<PathBuf>,
+    pub format: Option<OutputFormat>,
     /// Names to treat as referenced.
     pub undefined: Vec<Name>,
-    pub assignments: Vec<Assignment>,
+    pub script: Script,
     pub versions: Vec<VersionNode>,
     /// Present if any `--dynamic-list` was given, even an empty one.
     pub dynamic_list: Option<Vec<Pattern>>,
@@ -22,21 +26,49 @@ pub struct Directives {
 impl Directives {
     pub(super) fn from_options(link: &Link) -> Result<Self> {
         let options = &link.options.symbols;
-        let assignments = options.definitions.iter().map(|definition| {
-            script::parse_assignment(definition)
-                .map_err(|error| syntax_error(Path::new("--defsym"), error).into())
-        });
+        let mut script = Script::default();
+        options
+            .definitions
+            .iter()
+            .try_for_each(|text| script.parse_definition(text))
+            .map_err(|error| *error)?;
         let mut exports = parse_files(link, &options.export_lists, script::parse_dynamic_list)?;
         exports.extend(options.export_patterns.iter().map(|pattern| Pattern::from_option(pattern)));
         let dynamic_list = parse_files(link, &options.dynamic_lists, script::parse_dynamic_list)?;
         Ok(Self {
             entry: options.entry.clone(),
             undefined: [&options.undefined[..], &options.require_defined].concat(),
-            assignments: assignments.collect::<Result<_>>()?,
+            has_entry_option: options.entry.is_some(),
+            output: None,
+            format: link.options.layout.format,
+            script,
             versions: parse_files(link, &options.version_scripts, script::parse_version_script)?,
             dynamic_list: (!options.dynamic_lists.is_empty()).then_some(dynamic_list),
             exports,
         })
+    }
+
+    pub fn output_path<'r>(&'r self, options: &'r Options) -> &'r Path {
+        self.output.as_deref().filter(|_| options.output.is_none()).unwrap_or(options.output_path())
+    }
+
+    pub(super) fn check_combinations(&self, options: &Options) -> Result<()> {
+        let refusal = if self.script.allocates_commons && options.keeps_commons() {
+            "FORCE_COMMON_ALLOCATION with -r, unless -d is given too"
+        } else if self.script.allocates_groups && options.keeps_groups() {
+            "FORCE_GROUP_ALLOCATION with -r, unless --force-group-allocation is given too"
+        } else if self.format == Some(OutputFormat::Binary) && options.is_partial() {
+            "binary output with -r"
+        } else if self.format == Some(OutputFormat::Binary)
+            && (options.debug.gdb_index
+                || options.debug.compression.is_some()
+                || options.debug.separate_file.is_some())
+        {
+            "binary output together with options for debug information, which it does not have"
+        } else {
+            return Ok(());
+        };
+        Err(Problem::Unsupported(refusal.into()).into())
     }
 
     /// The symbol where execution starts. A shared library has one only if it is asked for.
@@ -53,13 +85,7 @@ fn parse_files<T>(
     let mut items = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
         let text = link.store.read(path).map_err(|cause| Problem::io("open", &cause).at(path))?;
-        items.extend(parse(text).map_err(|error| syntax_error(path, error))?);
+        items.extend(parse(text).map_err(|error| error.in_file(path))?);
     }
     Ok(items)
-}
-
-pub(super) fn syntax_error(path: &Path, error: SyntaxError) -> Diagnostic {
-    let caret = format!("{:>1$}", '^', error.column.min(u16::MAX.into()));
-    let place = Place { position: Some((error.line, error.column)), ..path.into() };
-    Problem::Syntax(error.message).at(place).with_note(error.text).with_note(caret)
 }

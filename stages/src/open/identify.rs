@@ -5,7 +5,6 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use super::binary::embed;
-use super::directives::syntax_error;
 use super::search::{Request, Searcher, Wanted};
 use super::{IndexRun, Library};
 use crate::diagnostic::{Diagnostic, Problem, Result};
@@ -13,7 +12,6 @@ use crate::elf::archive::{ArchiveFile, Contents, is_archive};
 use crate::elf::library::LibraryFile;
 use crate::elf::{self, Origin, Parsed};
 use crate::ids::FileId;
-use crate::script::{Command, parse_script};
 use crate::target::Description;
 
 pub struct Opened<'a> {
@@ -25,7 +23,7 @@ pub enum Kind<'a> {
     Object(&'a [u8]),
     Archive(Box<ArchiveContents<'a>>),
     Library(Box<Library<'a>>),
-    Script(Vec<Command>),
+    Script(&'a [u8]),
 }
 
 pub struct ArchiveContents<'a> {
@@ -93,7 +91,7 @@ fn identify<'a>(
     } else if data.starts_with(elf::ELFMAG) || memchr::memchr(0, data).is_some() {
         Kind::Object(data)
     } else {
-        Kind::Script(parse_script(data).map_err(|error| syntax_error(path, error))?)
+        Kind::Script(data)
     };
     Ok(Opened { path, kind })
 }

@@ -5,6 +5,7 @@ mod dependencies;
 mod directives;
 mod identify;
 mod machine;
+mod scripts;
 mod search;
 
 use std::ops::Range;
@@ -17,13 +18,12 @@ use search::{Request, Searcher, Wanted};
 
 use crate::batches::Batches;
 use crate::context::Cx;
-use crate::diagnostic::{Errors, Problem, Result, text};
+use crate::diagnostic::{Errors, Problem, Result};
 use crate::elf::archive::ArchiveFile;
 use crate::elf::library::LibraryFile;
 use crate::ids::{FileId, LibraryId, Map, Set};
 use crate::lto::Pass;
 use crate::options::{Input, InputFlags};
-use crate::script::{Command, ScriptInput};
 use crate::target::Description;
 
 /// How deeply scripts may name other scripts.
@@ -96,9 +96,12 @@ pub fn open<'a>(cx: &Cx<'_, 'a>) -> Result<Inputs<'a>> {
     }
     let target = machine::choose(cx.shared());
     let mut tree = Tree::default();
-    let top: Vec<Node> = cx.options.inputs.iter().map(|input| tree.node_for_option(input)).collect();
+    let mut top: Vec<Node> = cx.options.inputs.iter().map(|input| tree.node_for_option(input)).collect();
     let mut directives = Directives::from_options(cx)?;
-    tree.open_all(cx, Searcher::new(cx.shared(), target), &mut directives)?;
+    let searcher = &mut Searcher::new(cx.shared(), target);
+    tree.open_all(cx, searcher, &mut directives)?;
+    top.extend(tree.finish_scripts(cx, searcher, &mut directives)?);
+    top.splice(..0, tree.startup);
 
     let steps = vec![Step::Object(FileId(0))];
     let inputs = Inputs {
@@ -109,7 +112,13 @@ pub fn open<'a>(cx: &Cx<'_, 'a>) -> Result<Inputs<'a>> {
         libraries: Vec::new(),
         directives,
         paths: match cx.options.report.dependency_file.is_some() || cx.options.report.trace > 0 {
-            true => tree.opened.iter().flatten().map(|opened| opened.path).collect(),
+            true => tree
+                .opened
+                .iter()
+                .flatten()
+                .map(|opened| opened.path)
+                .chain(tree.included.iter().copied())
+                .collect(),
             false => Vec::new(),
         },
     };
@@ -141,6 +150,14 @@ struct Tree<'a> {
     opened: Vec<Result<Opened<'a>>>,
     /// What each script expands to, by request.
     children: Map<usize, Vec<Node>>,
+    /// The request for `-dT`, the file of `STARTUP`, and those of `INCLUDE`.
+    default_script: Option<usize>,
+    startup: Option<Node>,
+    included: Vec<&'a Path>,
+    /// The files that input section descriptions name, each after its script's request.
+    mentioned: Vec<(usize, &'a Path)>,
+    /// The requests for those files, and whether each has been linked yet.
+    linked_once: Map<usize, bool>,
 }
 
 impl<'a> Tree<'a> {
@@ -172,7 +189,7 @@ impl<'a> Tree<'a> {
     fn open_all(
         &mut self,
         cx: &Cx<'_, 'a>,
-        mut searcher: Searcher<'a>,
+        searcher: &mut Searcher<'a>,
         directives: &mut Directives,
     ) -> Result<()> {
         self.opened.reserve(self.requests.len());
@@ -182,67 +199,22 @@ impl<'a> Tree<'a> {
             let batches = Batches::whole(requests.iter().map(Request::cost), FILES_PER_CHUNK);
             let chunks = cx.for_each("open files", batches.iter(), |spans| {
                 cx.describe(|| requests[spans[0].list].wanted.to_string());
-                spans.iter().map(|span| open_request(&searcher, &requests[span.list])).collect::<Vec<_>>()
+                spans.iter().map(|span| open_request(searcher, &requests[span.list])).collect::<Vec<_>>()
             });
             self.opened.extend(chunks.into_iter().flatten());
             let mut more_folders = false;
             for index in first..self.opened.len() {
                 if more_folders && self.opened[index].is_err() {
-                    self.opened[index] = open_request(&searcher, &self.requests[index]);
+                    self.opened[index] = open_request(searcher, &self.requests[index]);
                 }
-                if let Ok(Opened { path, kind: Kind::Script(commands) }) = &mut self.opened[index] {
-                    more_folders |= commands.iter().any(|command| matches!(command, Command::SearchDir(_)));
-                    let (path, commands) = (*path, std::mem::take(commands));
-                    self.expand(index, path, commands, &mut searcher, directives)?;
+                if let Ok(Opened { path, kind: Kind::Script(source) }) = self.opened[index] {
+                    match self.expand(index, (path, source), searcher, directives) {
+                        Ok(has_folders) => more_folders |= has_folders,
+                        Err(errors) => self.opened[index] = Err(errors),
+                    }
                 }
             }
         }
-        Ok(())
-    }
-
-    fn expand(
-        &mut self,
-        script: usize,
-        path: &'a Path,
-        commands: Vec<Command>,
-        searcher: &mut Searcher<'a>,
-        directives: &mut Directives,
-    ) -> Result<()> {
-        let Request { whole_archive, static_only, .. } = self.requests[script];
-        let mut children = Vec::new();
-        let mut add = |children: &mut Vec<Node>, searcher: &Searcher<'a>, inputs: Vec<ScriptInput>| {
-            for input in inputs {
-                let flags = InputFlags {
-                    as_needed: input.as_needed,
-                    whole_archive,
-                    static_only,
-                    ..InputFlags::default()
-                };
-                children.push(self.node(searcher.wanted_by_script(path, &input), flags));
-            }
-        };
-        for command in commands {
-            match command {
-                Command::Input(inputs) => add(&mut children, searcher, inputs),
-                Command::Group(inputs) => {
-                    children.push(Node::StartGroup);
-                    add(&mut children, searcher, inputs);
-                    children.push(Node::EndGroup);
-                }
-                Command::SearchDir(folder) => searcher.add_script_folder(&folder),
-                Command::OutputFormat(format) if format != searcher.target.format_name.as_bytes() => {
-                    return Err(Problem::Incompatible(format!("OUTPUT_FORMAT is {}", text(&format)))
-                        .at(path)
-                        .into());
-                }
-                Command::OutputFormat(_) | Command::OutputArch(_) => {}
-                Command::Entry(name) => _ = directives.entry.get_or_insert(name),
-                Command::Extern(names) => directives.undefined.extend(names),
-                Command::Version(nodes) => directives.versions.extend(nodes),
-                Command::Assign(assignment) => directives.assignments.push(assignment),
-            }
-        }
-        self.children.insert(script, children);
         Ok(())
     }
 }
@@ -284,6 +256,12 @@ impl<'a> Flattener<'a> {
         let (path, inputs) = (*path, &mut self.inputs);
         let first = inputs.files.len() as u32;
         match kind {
+            Kind::Object(_)
+                if self
+                    .tree
+                    .linked_once
+                    .get_mut(&request)
+                    .is_some_and(|done| std::mem::replace(done, true)) => {}
             Kind::Object(data) => {
                 inputs.files.push(Source::File { path, data });
                 if flags.lazy && !flags.whole_archive {

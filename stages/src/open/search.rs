@@ -32,6 +32,7 @@ pub enum Wanted<'a> {
     },
 }
 
+#[derive(Clone)]
 pub struct Searcher<'a> {
     pub store: &'a Store,
     pub target: &'static Description,

@@ -72,11 +72,12 @@ fn symbols_by_section(image: &Image) -> Map<SectionId, Vec<(Sym, SymbolId)>> {
 fn describe(image: &Image, symbols: &Map<SectionId, Vec<(Sym, SymbolId)>>, output: &Output) -> String {
     let mut lines = String::new();
     let mut line = |address: u64, size: u64, alignment: u64, depth: usize, label: &str| {
-        let indent = 8 * depth;
-        let _ = writeln!(lines, "{address:16x} {address:16x} {size:8x} {alignment:5} {:indent$}{label}", "");
+        let (indent, load_address) = (8 * depth, address.wrapping_add(output.load_offset));
+        let _ =
+            writeln!(lines, "{address:16x} {load_address:16x} {size:8x} {alignment:5} {:indent$}{label}", "");
     };
     line(output.address, output.size, output.alignment, 0, &text(output.name));
-    let is_generated = |source| matches!(source, Source::Generated(..));
+    let is_generated = |source| !matches!(source, Source::Inputs(_));
     for parts in output.parts.chunk_by(|a, b| is_generated(a.source) && is_generated(b.source)) {
         let (first, last) = (parts[0], parts[parts.len() - 1]);
         let Source::Inputs(members) = first.source else {

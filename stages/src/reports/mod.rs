@@ -5,6 +5,7 @@ mod dependencies;
 mod extractions;
 mod liveness;
 mod map;
+mod memory;
 mod planted;
 mod trace;
 
@@ -14,6 +15,7 @@ pub use dependencies::write_dependencies;
 pub use extractions::{explain_extractions, list_extractions};
 pub use liveness::explain_liveness;
 pub use map::write_map;
+pub use memory::print_memory_usage;
 pub use planted::show_planted_warnings;
 pub use trace::{trace_files, trace_members, trace_symbols, warn_of_commons};
 

@@ -1,41 +1,32 @@
-//! The commands of a linker script.
+//! The commands at the top level of a linker script.
 
 use super::Name;
-use super::expression::Expression;
-use super::expression_syntax::{assigned_value, symbol};
-use super::syntax_error::{Failure, Parsed, SyntaxError};
-use super::token::{Spelling, accept, deeper, expect, parenthesized, parse_all, word};
+use super::expression_syntax::label;
+use super::parser::Parser;
+use super::sections::{CrossReferenceBan, Step};
+use super::syntax_error::{Failure, Parsed};
+use super::token::{Spelling, accept, deeper, expect, parenthesized, word};
 use super::version::{VersionNode, version_node};
 
-pub fn parse_script(text: &[u8]) -> Result<Vec<Command>, SyntaxError> {
-    parse_all(text, |input| {
-        let mut commands = Vec::new();
-        while !input.is_empty() {
-            if !accept(input, ";")? {
-                commands.push(command(input)?);
-            }
-        }
-        Ok(commands)
-    })
-}
-
-/// Parses the `name=expression` of `--defsym`.
-pub fn parse_assignment(text: &[u8]) -> Result<Assignment, SyntaxError> {
-    parse_all(text, assignment)
-}
-
+/// A command that concerns the inputs or the link as a whole. The others go into the [`super::Script`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
     Input(Vec<ScriptInput>),
     Group(Vec<ScriptInput>),
+    /// A file to link before all others.
+    Startup(Name),
+    /// A file that an input section description names without wildcards. It is linked if it exists.
+    Mention(Name),
+    /// The format of the files that are named after it.
+    Target(Name),
     SearchDir(Name),
     Entry(Name),
     Extern(Vec<Name>),
+    Output(Name),
     /// The default format. The two that `-EB` and `-EL` would choose are dropped.
     OutputFormat(Name),
     OutputArch(Name),
     Version(Vec<VersionNode>),
-    Assign(Assignment),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,63 +37,83 @@ pub struct ScriptInput {
     pub as_needed: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Assignment {
-    pub name: Name,
-    /// `x += 1` arrives as `x = x + 1`.
-    pub value: Expression,
-    /// Define the symbol only if something refers to it and no object defines it.
-    pub provide: bool,
-    pub hidden: bool,
-}
+impl Parser<'_, '_> {
+    pub(super) fn command(&mut self, input: &mut &[u8]) -> Parsed<()> {
+        if let Some(index) = self.statement(input)? {
+            self.steps.push(Step::Assign(index));
+            return Ok(());
+        }
+        let start = *input;
+        let command = match word(input, Spelling::Symbol, "a command")?.keyword() {
+            "INPUT" => Command::Input(input_list(input, 0)?),
+            "GROUP" => Command::Group(input_list(input, 0)?),
+            "STARTUP" => Command::Startup(parenthesized(input, argument)?),
+            "TARGET" => Command::Target(parenthesized(input, argument)?),
+            "SEARCH_DIR" => Command::SearchDir(parenthesized(input, argument)?),
+            "ENTRY" => Command::Entry(parenthesized(input, argument)?),
+            "EXTERN" => Command::Extern(parenthesized(input, name_list)?),
+            "OUTPUT" => Command::Output(parenthesized(input, argument)?),
+            "OUTPUT_FORMAT" => Command::OutputFormat(parenthesized(input, default_format)?),
+            "OUTPUT_ARCH" => Command::OutputArch(parenthesized(input, argument)?),
+            "VERSION" => Command::Version(version_block(input)?),
+            keyword => return self.layout_command(input, keyword, start),
+        };
+        self.commands.push(command);
+        Ok(())
+    }
 
-fn command(input: &mut &[u8]) -> Parsed<Command> {
-    let start = *input;
-    Ok(match word(input, Spelling::Symbol, "a command")?.keyword() {
-        "INPUT" => Command::Input(input_list(input, 0)?),
-        "GROUP" => Command::Group(input_list(input, 0)?),
-        "SEARCH_DIR" => Command::SearchDir(parenthesized(input, argument)?),
-        "ENTRY" => Command::Entry(parenthesized(input, argument)?),
-        "EXTERN" => Command::Extern(parenthesized(input, symbol_list)?),
-        "OUTPUT_FORMAT" => Command::OutputFormat(parenthesized(input, default_format)?),
-        "OUTPUT_ARCH" => Command::OutputArch(parenthesized(input, argument)?),
-        "VERSION" => Command::Version(version_block(input)?),
-        keyword @ ("PROVIDE" | "HIDDEN" | "PROVIDE_HIDDEN") => Command::Assign(Assignment {
-            provide: keyword != "HIDDEN",
-            hidden: keyword != "PROVIDE",
-            ..parenthesized(input, assignment)?
-        }),
-        keyword @ ("SECTIONS"
-        | "MEMORY"
-        | "PHDRS"
-        | "REGION_ALIAS"
-        | "INCLUDE"
-        | "INSERT"
-        | "ASSERT"
-        | "STARTUP"
-        | "OUTPUT"
-        | "TARGET"
-        | "MAP"
-        | "NOCROSSREFS"
-        | "NOCROSSREFS_TO"
-        | "LD_FEATURE"
-        | "FORCE_COMMON_ALLOCATION"
-        | "INHIBIT_COMMON_ALLOCATION"
-        | "FORCE_GROUP_ALLOCATION") => {
-            return Err(Failure::at(start, format!("unsupported command `{keyword}`")));
-        }
-        keyword if input.starts_with(b"(") || input.starts_with(b"{") => {
-            return Err(Failure::at(start, format!("unknown command `{keyword}`")));
-        }
-        _ => {
-            *input = start;
-            let assignment = assignment(input)?;
-            if !accept(input, ",")? {
-                expect(input, ";")?;
+    fn layout_command(&mut self, input: &mut &[u8], keyword: &str, start: &[u8]) -> Parsed<()> {
+        match keyword {
+            "SECTIONS" => {
+                (self.script.lays_out, self.has_sections) = (true, true);
+                self.block(input, Self::sections_entry)?;
             }
-            Command::Assign(assignment)
+            "MEMORY" => self.block(input, Self::region)?,
+            "PHDRS" => self.block(input, Self::segment)?,
+            "INSERT" => self.insert(input, start)?,
+            "REGION_ALIAS" => match &parenthesized(input, name_list)?[..] {
+                [alias, region] => {
+                    let at = self.position(start);
+                    self.script.aliases.push((alias.clone(), region.clone(), at));
+                }
+                _ => return Err(Failure::at(start, "`REGION_ALIAS` takes an alias and a region")),
+            },
+            "NOCROSSREFS" | "NOCROSSREFS_TO" => {
+                let sections = parenthesized(input, name_list)?;
+                self.script
+                    .bans
+                    .push(CrossReferenceBan { sections, only_to_first: keyword != "NOCROSSREFS" });
+            }
+            "LD_FEATURE" if parenthesized(input, argument)?.eq_ignore_ascii_case(b"SANE_EXPR") => {
+                self.script.has_sane_expressions = true
+            }
+            "LD_FEATURE" => return Err(Failure::at(start, "the only feature is `SANE_EXPR`")),
+            "FORCE_COMMON_ALLOCATION" => self.script.allocates_commons = true,
+            "FORCE_GROUP_ALLOCATION" => self.script.allocates_groups = true,
+            "MAP" | "INHIBIT_COMMON_ALLOCATION" => {
+                return Err(Failure::at(start, format!("unsupported command `{keyword}`")));
+            }
+            _ if input.starts_with(b"(") || input.starts_with(b"{") => {
+                return Err(Failure::at(start, format!("unknown command `{keyword}`")));
+            }
+            _ => return Err(Failure::expected(input, "`=`")),
         }
-    })
+        Ok(())
+    }
+
+    /// `INSERT` takes the statements before it, which then add to the default script and do not replace it.
+    fn insert(&mut self, input: &mut &[u8], start: &[u8]) -> Parsed<()> {
+        let side = *input;
+        let is_after = match word(input, Spelling::Symbol, "`AFTER` or `BEFORE`")?.keyword() {
+            "AFTER" => true,
+            "BEFORE" => false,
+            _ => return Err(Failure::expected(side, "`AFTER` or `BEFORE`")),
+        };
+        let (steps, at) = (std::mem::take(&mut self.steps), self.position(start));
+        self.script.insertions.push(super::joined::Insertion { steps, is_after, section: label(input)?, at });
+        (self.script.lays_out, self.has_sections) = (true, false);
+        Ok(())
+    }
 }
 
 /// The files of `INPUT` or `GROUP` at depth 0, and of `AS_NEEDED` below that.
@@ -123,11 +134,11 @@ fn input_list(input: &mut &[u8], depth: usize) -> Parsed<Vec<ScriptInput>> {
     Ok(files)
 }
 
-fn argument(input: &mut &[u8]) -> Parsed<Name> {
+pub(super) fn argument(input: &mut &[u8]) -> Parsed<Name> {
     Ok(word(input, Spelling::Argument, "a name")?.to_name())
 }
 
-fn symbol_list(input: &mut &[u8]) -> Parsed<Vec<Name>> {
+fn name_list(input: &mut &[u8]) -> Parsed<Vec<Name>> {
     let mut names = Vec::new();
     while names.is_empty() || !input.starts_with(b")") {
         names.push(argument(input)?);
@@ -153,10 +164,4 @@ fn version_block(input: &mut &[u8]) -> Parsed<Vec<VersionNode>> {
         nodes.push(version_node(input)?);
     }
     Ok(nodes)
-}
-
-fn assignment(input: &mut &[u8]) -> Parsed<Assignment> {
-    let name = symbol(input)?;
-    let value = assigned_value(input, &name)?;
-    Ok(Assignment { name, value, provide: false, hidden: false })
 }

@@ -1,17 +1,49 @@
-//! Expressions and their values.
+//! Expressions, and what their operators do to plain numbers.
 
-use super::Name;
+use super::{Name, Position};
+
+/// An expression, with the position of the statement or clause that it is in.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub expression: Expression,
+    pub at: Position,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Expression {
     Number(u64),
     Symbol(Name),
+    /// The location counter, `.`.
+    Dot,
     /// `DEFINED(name)`: 1 or 0.
     Defined(Name),
+    Constant(Constant),
+    OfSection(SectionProperty, Name),
+    Origin(Name),
+    Length(Name),
+    /// `SEGMENT_START(segment, default)`
+    SegmentStart(Name, Box<Expression>),
+    /// `ASSERT(condition, message)`, whose value is the condition's.
+    Assert(Box<Expression>, Name),
     Unary(UnaryOperator, Box<Expression>),
     Binary(BinaryOperator, Box<Expression>, Box<Expression>),
     /// `condition ? then : otherwise`
     Conditional(Box<Expression>, Box<Expression>, Box<Expression>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Constant {
+    MaxPageSize,
+    CommonPageSize,
+    SizeOfHeaders,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SectionProperty {
+    Address,
+    LoadAddress,
+    Size,
+    Alignment,
 }
 
 /// Operators and built-in functions of one operand.
@@ -22,6 +54,9 @@ pub enum UnaryOperator {
     Complement,
     Absolute,
     Log2Ceil,
+    /// `ALIGN` with one argument: the location counter, rounded up.
+    AlignDot,
+    DataSegmentEnd,
 }
 
 /// Operators and built-in functions of two operands.
@@ -48,100 +83,72 @@ pub enum BinaryOperator {
     Min,
     Max,
     Align,
+    DataSegmentAlign,
+    DataSegmentRelroEnd,
 }
 
 impl Expression {
-    /// The value, given those of the symbols. `value_of` returns `None` for one that is not defined.
-    pub fn evaluate(&self, value_of: &mut dyn FnMut(&[u8]) -> Option<u64>) -> Result<u64, String> {
+    /// Calls `visit` with the expression and with each part of it, from left to right.
+    pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Self)) {
+        visit(self);
         match self {
-            Self::Number(value) => Ok(*value),
-            Self::Symbol(name) => value_of(name)
-                .ok_or_else(|| format!("undefined symbol `{}` in expression", String::from_utf8_lossy(name))),
-            Self::Defined(name) => Ok(value_of(name).is_some().into()),
-            Self::Unary(operator, operand) => Ok(operator.apply(operand.evaluate(value_of)?)),
-            // Unlike C, `&&` and `||` evaluate both sides. Only `?:` skips one.
-            Self::Binary(operator, left, right) => {
-                operator.apply(left.evaluate(value_of)?, right.evaluate(value_of)?)
+            Self::SegmentStart(_, inner) | Self::Assert(inner, _) | Self::Unary(_, inner) => {
+                inner.walk(visit)
             }
+            Self::Binary(_, left, right) => [left, right].into_iter().for_each(|part| part.walk(visit)),
             Self::Conditional(condition, then, otherwise) => {
-                if condition.evaluate(value_of)? != 0 { then } else { otherwise }.evaluate(value_of)
+                [condition, then, otherwise].into_iter().for_each(|part| part.walk(visit))
             }
+            _ => {}
         }
     }
 
-    /// The symbols whose values it may read, from left to right. `DEFINED(name)` is not a reference.
+    /// The symbols whose values it may read, from left to right.
     pub fn symbols(&self) -> Vec<&[u8]> {
-        match self {
-            Self::Number(_) | Self::Defined(_) => Vec::new(),
-            Self::Symbol(name) => vec![name],
-            Self::Unary(_, operand) => operand.symbols(),
-            Self::Binary(_, left, right) => [left.symbols(), right.symbols()].concat(),
-            Self::Conditional(condition, then, otherwise) => {
-                [condition.symbols(), then.symbols(), otherwise.symbols()].concat()
-            }
-        }
+        self.names(|part| if let Self::Symbol(name) = part { Some(name) } else { None })
     }
 
-    /// The symbol that the value moves with, when it is that symbol plus or minus an absolute amount.
-    pub fn base_symbol(&self) -> Option<&[u8]> {
-        let (count, symbol) = self.addresses();
-        symbol.filter(|_| count == 1)
+    /// The symbols that it asks `DEFINED` about.
+    pub fn tested_symbols(&self) -> Vec<&[u8]> {
+        self.names(|part| if let Self::Defined(name) = part { Some(name) } else { None })
     }
 
-    /// Whether it asks if a symbol is defined, or chooses by or between symbols. What that comes to, and
-    /// whether it moves with the load address, depends on where in the link the expression stands.
-    pub fn is_conditional_on_symbols(&self) -> bool {
-        match self {
-            Self::Number(_) | Self::Symbol(_) => false,
-            Self::Defined(_) => true,
-            Self::Unary(_, operand) => operand.is_conditional_on_symbols(),
-            Self::Binary(_, left, right) => {
-                left.is_conditional_on_symbols() || right.is_conditional_on_symbols()
-            }
-            Self::Conditional(condition, then, otherwise) => {
-                !self.symbols().is_empty()
-                    || [condition, then, otherwise].iter().any(|part| part.is_conditional_on_symbols())
-            }
-        }
+    /// The symbols that it cannot do without, and for which archives are therefore searched.
+    pub fn required_symbols(&self) -> Vec<&[u8]> {
+        let (mut symbols, tested) = (self.symbols(), self.tested_symbols());
+        symbols.retain(|name| !tested.contains(name));
+        symbols
     }
 
-    /// How many addresses are added, less those subtracted, and the first of those that remain.
-    fn addresses(&self) -> (i32, Option<&[u8]>) {
-        use BinaryOperator::{Add, Align, Max, Min, Subtract};
-        match self {
-            Self::Symbol(name) => (1, Some(name)),
-            Self::Binary(operator @ (Add | Subtract), left, right) => {
-                let (left, right) = (left.addresses(), right.addresses());
-                let count = if *operator == Add { left.0 + right.0 } else { left.0 - right.0 };
-                (count, if left.0 > 0 { left.1 } else { right.1 })
-            }
-            Self::Binary(Align, value, _) => value.addresses(),
-            Self::Binary(Min | Max, first, second) | Self::Conditional(_, first, second) => {
-                let first = first.addresses();
-                if first.0 == second.addresses().0 { first } else { (0, None) }
-            }
-            _ => (0, None),
-        }
+    fn names(&self, pick: fn(&Self) -> Option<&Name>) -> Vec<&[u8]> {
+        let mut names = Vec::new();
+        self.walk(&mut |part| names.extend(pick(part).map(Vec::as_slice)));
+        names
+    }
+
+    pub(super) fn binary(self, operator: BinaryOperator, right: Self) -> Self {
+        Self::Binary(operator, self.into(), right.into())
     }
 }
 
 impl UnaryOperator {
-    fn apply(self, value: u64) -> u64 {
+    pub(super) fn apply(self, value: u64) -> u64 {
         match self {
             Self::Negate => value.wrapping_neg(),
             Self::Not => (value == 0).into(),
             Self::Complement => !value,
-            Self::Absolute => value,
             Self::Log2Ceil => (u64::BITS - value.saturating_sub(1).leading_zeros()).into(),
+            Self::Absolute | Self::AlignDot | Self::DataSegmentEnd => value,
         }
     }
 }
 
 impl BinaryOperator {
-    /// Arithmetic wraps at 64 bits. Division is signed; comparisons and shifts are not.
-    fn apply(self, left: u64, right: u64) -> Result<u64, String> {
-        Ok(match self {
-            Self::Divide | Self::Remainder if right == 0 => return Err("division by zero".to_owned()),
+    /// Arithmetic wraps at 64 bits. Division is signed; comparisons and shifts are not. Only a division by
+    /// zero has no result.
+    pub(super) fn apply(self, left: u64, right: u64) -> Option<u64> {
+        Some(match self {
+            Self::Divide | Self::Remainder if right == 0 => return None,
             Self::Multiply => left.wrapping_mul(right),
             Self::Divide => left.cast_signed().wrapping_div(right.cast_signed()).cast_unsigned(),
             Self::Remainder => left.cast_signed().wrapping_rem(right.cast_signed()).cast_unsigned(),
@@ -162,7 +169,13 @@ impl BinaryOperator {
             Self::Or => (left != 0 || right != 0).into(),
             Self::Min => left.min(right),
             Self::Max => left.max(right),
-            Self::Align => left.div_ceil(right.max(1)).wrapping_mul(right.max(1)),
+            Self::Align => round_up(left, right),
+            Self::DataSegmentAlign | Self::DataSegmentRelroEnd => right,
         })
     }
+}
+
+/// A script may align to any number, not only to a power of two.
+pub(super) fn round_up(value: u64, multiple: u64) -> u64 {
+    value.div_ceil(multiple.max(1)).wrapping_mul(multiple.max(1))
 }

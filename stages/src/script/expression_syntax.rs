@@ -1,9 +1,10 @@
 //! The grammar of expressions: C's operators and precedence, with ld's own numbers and functions.
 
 use super::expression::BinaryOperator::{self, *};
-use super::expression::{Expression, UnaryOperator};
+use super::expression::{Constant, Expression, SectionProperty, UnaryOperator};
+use super::sections::SectionKind;
 use super::syntax_error::{Failure, Parsed};
-use super::token::{Spelling, accept, blanks, deeper, expect, parenthesized, word};
+use super::token::{Spelling, accept, blanks, deeper, expect, parenthesized, parse_all, word};
 use super::{MAX_OPERANDS, Name};
 
 /// Each operator with its precedence. A spelling comes before any that is a prefix of it.
@@ -43,26 +44,39 @@ const COMPOUND_ASSIGNMENTS: [(&str, BinaryOperator); 9] = [
 const PREFIX: [(&str, UnaryOperator); 3] =
     [("-", UnaryOperator::Negate), ("!", UnaryOperator::Not), ("~", UnaryOperator::Complement)];
 
-/// What follows the `target` of an assignment: the operator and its right side.
-pub fn assigned_value(input: &mut &[u8], target: &[u8]) -> Parsed<Expression> {
-    let mut grammar = Grammar { operands: 0 };
+pub fn expression(input: &mut &[u8]) -> Parsed<Expression> {
+    Grammar { operands: 0 }.expression(input, 0)
+}
+
+/// A text that is a number and nothing else.
+pub fn parse_number(text: &[u8]) -> Option<u64> {
+    parse_all(text, number).ok()?
+}
+
+/// A number, a name or a call, without any operator that follows.
+pub fn operand(input: &mut &[u8]) -> Parsed<Expression> {
+    Grammar { operands: 0 }.operand(input, 0)
+}
+
+pub fn starts_with_assignment_operator(input: &[u8]) -> bool {
+    input.starts_with(b"=")
+        || COMPOUND_ASSIGNMENTS.iter().any(|(spelling, _)| input.starts_with(spelling.as_bytes()))
+}
+
+/// What follows the target of an assignment: the operator and its right side. `old` reads the target.
+pub fn assigned_value(input: &mut &[u8], old: Expression) -> Parsed<Expression> {
     for (spelling, operator) in COMPOUND_ASSIGNMENTS {
         if accept(input, spelling)? {
-            let old = Expression::Symbol(target.to_vec());
-            return Ok(Expression::Binary(operator, old.into(), grammar.expression(input, 0)?.into()));
+            return Ok(old.binary(operator, expression(input)?));
         }
     }
     expect(input, "=")?;
-    grammar.expression(input, 0)
+    expression(input)
 }
 
-pub fn symbol(input: &mut &[u8]) -> Parsed<Name> {
-    let start = *input;
-    let name = word(input, Spelling::Symbol, "a symbol")?;
-    if name.is(".") {
-        return Err(Failure::at(start, "unsupported use of the location counter"));
-    }
-    Ok(name.to_name())
+/// The name of an output section, a memory region or a segment.
+pub fn label(input: &mut &[u8]) -> Parsed<Name> {
+    Ok(word(input, Spelling::Label, "a name")?.to_name())
 }
 
 /// The parse of one expression, which counts its operands against the limit.
@@ -88,9 +102,10 @@ impl Grammar {
         while let Some(&(spelling, operator, precedence)) =
             INFIX.iter().find(|(spelling, ..)| input.starts_with(spelling.as_bytes()))
             && precedence > floor
+            && !input.starts_with(b"/DISCARD/")
         {
             expect(input, spelling)?;
-            left = Expression::Binary(operator, left.into(), self.infix(input, precedence, depth)?.into());
+            left = left.binary(operator, self.infix(input, precedence, depth)?);
         }
         Ok(left)
     }
@@ -116,36 +131,80 @@ impl Grammar {
         }
         let start = *input;
         let name = word(input, Spelling::Symbol, "an expression")?;
-        if name.is("SIZEOF_HEADERS") {
-            return Err(Failure::at(start, "unsupported function `SIZEOF_HEADERS`"));
-        }
-        if input.starts_with(b"(") {
+        // In `.bss start (NOLOAD) :` the parentheses do not make a call.
+        if input.starts_with(b"(") && !SectionKind::comes_next(input) {
             return parenthesized(input, |input| {
                 self.call(input, name.keyword(), start, deeper(input, depth)?)
             });
         }
-        *input = start;
-        symbol(input).map(Expression::Symbol)
+        Ok(match name.keyword() {
+            "." => Expression::Dot,
+            "SIZEOF_HEADERS" | "sizeof_headers" => Expression::Constant(Constant::SizeOfHeaders),
+            _ => Expression::Symbol(name.to_name()),
+        })
     }
 
     /// The arguments of `function`, whose name is at `start`.
     fn call(&mut self, input: &mut &[u8], function: &str, start: &[u8], depth: usize) -> Parsed<Expression> {
         let mut argument = |input: &mut &[u8]| self.expression(input, depth).map(Box::new);
+        let mut unary = |operator, input: &mut &[u8]| Ok(Expression::Unary(operator, argument(input)?));
+        let of_section = |property, input: &mut &[u8]| Ok(Expression::OfSection(property, label(input)?));
         let operator = match function {
-            "DEFINED" => return symbol(input).map(Expression::Defined),
-            "ABSOLUTE" => return Ok(Expression::Unary(UnaryOperator::Absolute, argument(input)?)),
-            "LOG2CEIL" => return Ok(Expression::Unary(UnaryOperator::Log2Ceil, argument(input)?)),
+            "DEFINED" => {
+                return Ok(Expression::Defined(word(input, Spelling::Symbol, "a symbol")?.to_name()));
+            }
+            "ABSOLUTE" => return unary(UnaryOperator::Absolute, input),
+            "LOG2CEIL" => return unary(UnaryOperator::Log2Ceil, input),
+            "BLOCK" => return unary(UnaryOperator::AlignDot, input),
+            "NEXT" => {
+                return Ok(Expression::Unary(
+                    UnaryOperator::Absolute,
+                    unary(UnaryOperator::AlignDot, input)?.into(),
+                ));
+            }
+            "DATA_SEGMENT_END" => return unary(UnaryOperator::DataSegmentEnd, input),
+            "ADDR" => return of_section(SectionProperty::Address, input),
+            "LOADADDR" => return of_section(SectionProperty::LoadAddress, input),
+            "SIZEOF" => return of_section(SectionProperty::Size, input),
+            "ALIGNOF" => return of_section(SectionProperty::Alignment, input),
+            "ORIGIN" => return label(input).map(Expression::Origin),
+            "LENGTH" => return label(input).map(Expression::Length),
+            "CONSTANT" => return constant(input).map(Expression::Constant),
+            "SEGMENT_START" => {
+                let segment = label(input)?;
+                expect(input, ",")?;
+                return Ok(Expression::SegmentStart(segment, argument(input)?));
+            }
+            "ASSERT" => {
+                let condition = argument(input)?;
+                expect(input, ",")?;
+                return Ok(Expression::Assert(
+                    condition,
+                    word(input, Spelling::Argument, "a message")?.to_name(),
+                ));
+            }
             "MIN" => Min,
             "MAX" => Max,
             "ALIGN" => Align,
-            _ => return Err(Failure::at(start, format!("unsupported function `{function}`"))),
+            "DATA_SEGMENT_ALIGN" => DataSegmentAlign,
+            "DATA_SEGMENT_RELRO_END" => DataSegmentRelroEnd,
+            _ => return Err(Failure::at(start, format!("unknown function `{function}`"))),
         };
         let first = argument(input)?;
         if operator == Align && input.starts_with(b")") {
-            return Err(Failure::at(start, "unsupported use of the location counter by `ALIGN`"));
+            return Ok(Expression::Unary(UnaryOperator::AlignDot, first));
         }
         expect(input, ",")?;
         Ok(Expression::Binary(operator, first, argument(input)?))
+    }
+}
+
+fn constant(input: &mut &[u8]) -> Parsed<Constant> {
+    let start = *input;
+    match &label(input)?[..] {
+        b"MAXPAGESIZE" => Ok(Constant::MaxPageSize),
+        b"COMMONPAGESIZE" => Ok(Constant::CommonPageSize),
+        _ => Err(Failure::at(start, "the constants are `MAXPAGESIZE` and `COMMONPAGESIZE`")),
     }
 }
 

@@ -5,22 +5,51 @@
 //! plain and that other linkers take (`x=1;`, `local:` before `global:`), we take it too.
 
 mod command;
+mod data_segment;
+mod default;
+mod definitions;
+mod evaluate;
 mod expression;
 mod expression_syntax;
 mod glob;
+mod guess;
+mod joined;
 mod matcher;
+mod memory_syntax;
+mod parser;
 mod pattern;
 mod pattern_index;
+mod position;
+mod rule_index;
+mod rule_syntax;
+mod sections;
+mod sections_syntax;
 mod syntax_error;
 #[cfg(test)]
 mod tests;
 mod token;
 mod version;
 
-pub use command::{Assignment, Command, ScriptInput, parse_assignment, parse_script};
-pub use expression::{BinaryOperator, Expression, UnaryOperator};
+pub(crate) use command::{Command, ScriptInput};
+pub(crate) use data_segment::DataSegment;
+pub use default::default_script;
+pub(crate) use default::default_script_for;
+pub(crate) use definitions::{Definitions, Interest};
+pub(crate) use evaluate::{Assigned, Base, Context, Evaluator, Fault, Value, World};
+pub(crate) use expression::{BinaryOperator, Constant, Expression, Formula, SectionProperty, UnaryOperator};
+pub(crate) use expression_syntax::parse_number;
+pub(crate) use guess::Guess;
+pub(crate) use joined::{Script, Stage};
 pub use matcher::{PatternSet, Scope, VersionMatcher};
+pub(crate) use parser::{no_files, parse_script};
 pub use pattern::Pattern;
+pub(crate) use position::Position;
+pub(crate) use rule_index::{FileMatches, RuleIndex};
+pub use sections::SortKey;
+pub(crate) use sections::{
+    Assignment, CrossReferenceBan, Fill, Item, OutputSection, Placing, Qualities, Region, Rule, Step, Target,
+    Wildcard,
+};
 pub use syntax_error::SyntaxError;
 pub use version::{VersionNode, parse_dynamic_list, parse_version_script};
 

@@ -1,8 +1,11 @@
 //! Where a parser stopped and why.
 
 use std::fmt;
+use std::path::Path;
 
 use winnow::error::ParserError;
+
+use crate::diagnostic::{Diagnostic, Place, Problem};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
@@ -22,6 +25,15 @@ impl fmt::Display for SyntaxError {
 }
 
 impl std::error::Error for SyntaxError {}
+
+impl SyntaxError {
+    /// The error, with the source line and a caret as its notes.
+    pub(crate) fn in_file(self, path: &Path) -> Diagnostic {
+        let caret = format!("{:>1$}", '^', self.column.min(u16::MAX.into()));
+        let place = Place { position: Some((self.line, self.column)), ..path.into() };
+        Problem::Syntax(self.message).at(place).with_note(self.text.replace('\t', " ")).with_note(caret)
+    }
+}
 
 pub(super) type Parsed<T> = Result<T, Failure>;
 

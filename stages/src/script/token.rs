@@ -11,11 +11,13 @@ use winnow::token::{take_till, take_until, take_while};
 use super::syntax_error::{Failure, Parsed, SyntaxError};
 use super::{MAX_NESTING, Name};
 
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+pub fn without_byte_order_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)
+}
 
 /// Runs `parser` over the whole of `text`.
 pub fn parse_all<T>(text: &[u8], parser: impl FnOnce(&mut &[u8]) -> Parsed<T>) -> Result<T, SyntaxError> {
-    let source = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+    let source = without_byte_order_mark(text);
     let mut input = source;
     match blanks(&mut input).and_then(|()| parser(&mut input)) {
         Ok(value) if input.is_empty() => Ok(value),
@@ -41,6 +43,13 @@ fn block_comment(input: &mut &[u8]) -> Parsed<()> {
 /// Consumes `punctuation` if it comes next.
 pub fn accept(input: &mut &[u8], punctuation: &str) -> Parsed<bool> {
     Ok(opt((punctuation, blanks)).parse_next(input)?.is_some())
+}
+
+/// Consumes `keyword` if it comes next, and is not just the start of a longer name.
+pub fn accept_keyword(input: &mut &[u8], keyword: &str) -> Parsed<bool> {
+    let is_next =
+        input.strip_prefix(keyword.as_bytes()).is_some_and(|rest| Spelling::Symbol.step(rest).is_none());
+    Ok(is_next && accept(input, keyword)?)
 }
 
 pub fn expect(input: &mut &[u8], punctuation: &str) -> Parsed<()> {
@@ -98,13 +107,19 @@ pub enum Spelling {
     Symbol,
     /// In a version script: a glob, in which `::` does not end the name but `:` does.
     Pattern,
+    /// Of an output section, a memory region or a segment. It may have a `-`, and ends at `:` or `=`.
+    Label,
+    /// A glob for files or input sections. It goes on through a comma, and through the `/*` of `lib/*.o`.
+    Wildcard,
 }
 
 impl Spelling {
     /// Whether the name goes on into `rest`, and by how many bytes.
     fn step(self, rest: &[u8]) -> Option<usize> {
         let punctuation: &[u8] = match (self, rest) {
+            (Self::Wildcard, [_, ..]) => b"/~-+=:[]@%,*?^!",
             (_, [] | [b'/', b'*', ..]) => return None,
+            (Self::Label, _) => b"/~-+[]@%",
             (Self::Pattern, [b':', b':', ..]) => return Some(2),
             (Self::File, [b',', next, ..]) if next.is_ascii_whitespace() => return None,
             (Self::File, _) => b"/~-+=:[]@%,",

@@ -219,7 +219,7 @@ fn write(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
         let d_val = match value {
             Value::Number(number) => number,
             Value::Address(section) => image.start_of(section),
-            Value::Size(section) => image.layout.find(section).map_or(0, |output| output.size),
+            Value::Size(section) => image.layout.portion(section).map_or(0, |portion| portion.size),
             Value::Symbol(name) => image.address_of(Referent::Global(name))?,
         };
         image.format().put(out, Dyn { d_tag, d_val });

@@ -276,7 +276,7 @@ fn write_record<'b>(
 
 /// The entries of `.eh_frame_hdr`: each function's address and its FDE's, counted from the start of the index.
 pub fn sort_index<'a>(cx: &Cx<'_, 'a>, image: &Image<'_, 'a>) -> Result<&'a [[i32; 2]]> {
-    if !cx.options.eh_frame_hdr {
+    if image.layout.index_of(Standard::FrameIndex).is_none() {
         return Ok(&[]);
     }
     let (frames, start, index) =

@@ -23,6 +23,7 @@ pub fn rewrite_all(cx: &Cx, contents: &Contents, outputs: &mut [Output]) -> Resu
                 offset: 0,
                 size: output.size,
                 source: Source::Generated(write, group.index()),
+                filler: None,
             });
         }
         Ok(())

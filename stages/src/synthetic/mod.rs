@@ -29,6 +29,7 @@ use std::ops::Range;
 use crate::classify::{Destination, Standard};
 use crate::diagnostic::Result;
 use crate::elf::{Cursor, Format, Wide};
+use crate::gather::Attributes;
 use crate::locate::Image;
 
 /// Writes the piece with this number, and fills the buffer exactly.
@@ -55,8 +56,12 @@ pub struct Contribution {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Anchor {
-    Pool { set: usize, pool: usize },
-    Commons(Standard),
+    Pool {
+        set: usize,
+        pool: usize,
+    },
+    /// Those that belong in a standard section, and where they go.
+    Commons(Standard, Destination),
     Copies(Standard),
 }
 
@@ -103,6 +108,17 @@ impl Contribution {
             entry_size,
             ..Self::new(destination, alignment, counts.map(|count| count as u64 * entry_size), write)
         }
+    }
+
+    /// What it brings to the header of its output section.
+    pub fn attributes(&self) -> Attributes {
+        let standard = if let Some(Anchor::Commons(standard, _)) = self.anchor {
+            Some(standard)
+        } else {
+            self.destination.standard()
+        };
+        let (_, kind, flags) = standard.map_or(("", crate::elf::SHT_PROGBITS, 0), Standard::header);
+        Attributes { kind, flags: flags | self.flags, entry_size: self.entry_size }
     }
 
     pub fn with_entry_size(self, size: usize) -> Self {

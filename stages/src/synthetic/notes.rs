@@ -103,6 +103,11 @@ fn combine_properties(pass: Pass, resolved: &Resolved, sections: &Sections) -> B
 }
 
 impl Notes<'_> {
+    /// The permissions of `PT_GNU_STACK`.
+    pub fn stack_flags(&self) -> u32 {
+        elf::PF_R | elf::PF_W | (u32::from(self.has_executable_stack) * elf::PF_X)
+    }
+
     /// A property is a type, a size and a value, which is padded to a word.
     fn properties_size(&self) -> u64 {
         (8 + self.word_size) * self.properties.len() as u64

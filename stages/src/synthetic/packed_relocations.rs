@@ -46,6 +46,11 @@ impl PackedRelocations {
         Self(words)
     }
 
+    /// Where offsets inside sections depend on addresses after all, a table that never shrinks has to settle.
+    pub fn pad_to(&mut self, earlier: &Self) {
+        self.0.resize(self.0.len().max(earlier.0.len()), Word::Bitmap(1));
+    }
+
     pub fn contribution(&self, format: Format) -> Contribution {
         Contribution::records::<u64>(
             format,

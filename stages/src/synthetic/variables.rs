@@ -40,9 +40,10 @@ impl Variables {
     ) -> Result<Self> {
         let mut variables = Self::default();
         for (node, common) in (symbols.nodes.first_common..).zip(&symbols.commons) {
-            let area = Anchor::Commons(common.destination);
-            let spot = (live.has_node(node) && !link.options.keeps_commons())
-                .then(|| variables.reserve(area, common.destination, common.size, common.alignment));
+            let area = common.place.map(|place| Anchor::Commons(common.destination, place));
+            let spot = area
+                .filter(|_| live.has_node(node) && !link.options.keeps_commons())
+                .map(|area| variables.reserve(area, common.destination, common.size, common.alignment));
             variables.commons.push(spot);
         }
         let copied = entries.iter().filter(|entry| entry.needs.contains(Needs::COPY));
@@ -140,7 +141,8 @@ impl Variables {
     pub fn contribute(&self, out: &mut Vec<Contribution>) {
         for &(area, section, size, alignment) in &self.areas {
             // Written only if some input has put initialised data in the same section.
-            let zeros = Contribution::new(section, alignment, [size], |_, _, out| {
+            let destination = if let Anchor::Commons(_, place) = area { place } else { section.into() };
+            let zeros = Contribution::new(destination, alignment, [size], |_, _, out| {
                 out.take(out.remaining()).fill(0);
                 Ok(())
             });

@@ -22,6 +22,8 @@ pub struct Description {
     pub image_base: u64,
     /// A byte that, repeated, does nothing when executed.
     pub code_fill: u8,
+    /// The instructions with which GNU ld fills gaps in code, from the shortest to the longest.
+    pub nops: &'static [&'static [u8]],
     pub dynamic: DynamicKinds,
     pub plt: fn(PltStyle) -> Plt,
     pub relocation_name: fn(u32) -> String,

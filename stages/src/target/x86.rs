@@ -79,3 +79,17 @@ pub fn relative(out: &mut Cursor, opcode: &[u8], address: u64, target: u64) -> O
     out.put(i32::try_from(target.wrapping_sub(next) as i64).ok()?);
     Some(())
 }
+
+/// By length. The longer ones came with the Pentium Pro.
+pub const NOPS: [&[u8]; 10] = [
+    &[NO_OP],
+    &[0x66, NO_OP],
+    &[0x0f, 0x1f, 0],
+    &[0x0f, 0x1f, 0x40, 0],
+    &[0x0f, 0x1f, 0x44, 0, 0],
+    &[0x66, 0x0f, 0x1f, 0x44, 0, 0],
+    &[0x0f, 0x1f, 0x80, 0, 0, 0, 0],
+    &[0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0],
+    &[0x66, 0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0],
+    &[0x66, 0x2e, 0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0],
+];

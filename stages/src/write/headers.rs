@@ -3,18 +3,13 @@
 use crate::classify::Standard;
 use crate::diagnostic::{Problem, Result};
 use crate::elf::*;
-use crate::layout::{Layout, Output, Source};
+use crate::layout::{Layout, Output, Part, Source};
 use crate::locate::Image;
 use crate::options::OutputKind;
 use crate::synthetic::{ENTRIES_PER_PIECE, entries_of, groups, section_names};
 
 /// In place of a count that does not fit the file header, which then moves to the first section header.
 const COUNT_IS_ELSEWHERE: u16 = 0;
-
-pub fn file_headers_size(layout: &Layout) -> u64 {
-    let format = layout.contents.resolved.target.format;
-    format.size::<Header>() + layout.segments.len() as u64 * format.size::<ProgramHeader>()
-}
 
 pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     let (layout, format) = (&image.layout, image.format());
@@ -135,8 +130,10 @@ fn header_index(layout: &Layout, section: Standard) -> u32 {
 }
 
 /// For an `SHF_LINK_ORDER` section: the output section that its last input describes.
-fn described_section(image: &Image, output: &Output) -> Option<u32> {
-    let Source::Inputs([.., last]) = output.parts.last()?.source else { return None };
+fn described_section<'a>(image: &Image, output: &Output<'a>) -> Option<u32> {
+    let inputs =
+        |part: &Part<'a>| if let Source::Inputs(members) = part.source { members.last() } else { None };
+    let last = output.parts.iter().rev().find_map(inputs)?;
     let view = image.sections.view(&image.resolved, last.section);
     let described = image.sections.of(view.object).get(view.header().sh_link as usize)?.destination;
     Some(

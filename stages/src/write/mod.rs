@@ -1,6 +1,7 @@
 //! Write: produces the file in chunks. A worker copies, relocates and hashes a chunk while it is in the
 //! cache, in a buffer that it reuses, and hands it to the kernel with one call.
 
+mod filler;
 pub mod headers;
 pub mod pass_on;
 mod plan;
@@ -35,7 +36,8 @@ pub struct Digest {
 
 pub fn write<'a>(cx: &Cx<'_, 'a>, image: Arc<Image<'_, 'a>>, digests: Sender<Digest>) -> Result<Sink> {
     let send = |offset, bytes: &[u8]| Digest::send(cx, &digests, offset, bytes);
-    Ok(write_file(cx, &image, cx.options.output_path(), !cx.options.is_partial(), send)?.0)
+    let path = image.resolved.directives.output_path(cx.options);
+    Ok(write_file(cx, &image, path, !cx.options.is_partial(), send)?.0)
 }
 
 /// Also returns what `inspect` makes of the offset and the bytes of each chunk.
@@ -127,6 +129,12 @@ fn fill<T: Target>(image: &Image, chunk: &Chunk, buffer: &mut [u8]) -> Result<()
         let bytes = &mut buffer[start..end];
         match &piece.work {
             Work::Inputs(members) => write_members::<T>(image, piece, members, bytes),
+            Work::SpacedInputs(members, filler) => write_members::<T>(image, piece, members, bytes)
+                .map(|()| filler::fill_gaps(image.resolved.target, *filler, members, piece.address, bytes)),
+            Work::Filler(filler) => {
+                filler::fill(image.resolved.target, *filler, bytes);
+                Ok(())
+            }
             Work::Slice(slice) => write_slice::<T>(image, piece, slice, bytes),
             Work::Generated(write, number) => {
                 let mut out = Cursor::new(bytes);

@@ -7,7 +7,7 @@ use crate::diagnostic::{Result, text};
 use crate::elf::{self, Rela, Table};
 use crate::gather::Member;
 use crate::ids::SectionId;
-use crate::layout::{Output, Source};
+use crate::layout::{Filler, Output, Source};
 use crate::locate::Image;
 use crate::synthetic::WritePiece;
 
@@ -38,6 +38,9 @@ pub struct Piece<'a> {
 
 pub enum Work<'a> {
     Inputs(&'a [Member]),
+    /// With a script's filler between them.
+    SpacedInputs(&'a [Member], Filler<'a>),
+    Filler(Filler<'a>),
     Slice(Slice<'a>),
     Generated(WritePiece, usize),
 }
@@ -60,15 +63,17 @@ pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<C
         work: Work::Generated(write, number),
         name: b"headers",
     };
-    add(
-        &mut chunks,
-        table(0, headers::file_headers_size(layout), headers::write_file_headers as WritePiece, 0),
-    );
-    for output in layout.outputs.iter().filter(|output| output.is_in_file()) {
-        add_section(cx, image, output, may_slice, &mut chunks)?;
+    let is_written =
+        |output: &&Output| if layout.is_flat() { output.is_in_flat_image() } else { output.is_in_file() };
+    let mut outputs: Vec<&Output> = layout.outputs.iter().filter(is_written).collect();
+    outputs.sort_by_key(|output| output.offset);
+    if !layout.is_flat() {
+        let size = layout.headers_size(layout.segments.len());
+        add(&mut chunks, table(0, size, headers::write_file_headers as WritePiece, 0));
     }
+    outputs.into_iter().try_for_each(|output| add_section(cx, image, output, may_slice, &mut chunks))?;
     let mut offset = layout.section_headers_offset;
-    for (number, size) in headers::section_header_pieces(image).enumerate() {
+    for (number, size) in headers::section_header_pieces(image).enumerate().filter(|_| !layout.is_flat()) {
         add(&mut chunks, table(offset, size, headers::write_section_headers, number));
         offset += size;
     }
@@ -104,8 +109,9 @@ fn add_section<'a>(
     chunks: &mut Vec<Chunk<'a>>,
 ) -> Result<()> {
     // Execution runs through the gaps in `.init` and `.fini`.
-    let fill = if output.has_flag(elf::SHF_EXECINSTR) { image.resolved.target.code_fill } else { 0 };
+    let is_code = output.has_flag(elf::SHF_EXECINSTR);
     for part in output.parts.iter().filter(|part| part.size > 0) {
+        let fill = if is_code && part.filler.is_none() { image.resolved.target.code_fill } else { 0 };
         let piece = |start: u64, size, work| {
             let (offset, address) =
                 (output.offset + part.offset + start, output.address + part.offset + start);
@@ -117,8 +123,20 @@ fn add_section<'a>(
                     && member.size > 2 * CHUNK_SIZE
                     && !image.sections.get(member.section).flags.contains(Flags::REVERSED) =>
             {
-                for (slice, size) in slices(cx, image, member, fill != 0)? {
+                for (slice, size) in slices(cx, image, member, is_code)? {
                     add(chunks, piece(slice.start, size, Work::Slice(slice)));
+                }
+            }
+            Source::Inputs(members)
+                if let Some(filler) = part.filler.filter(|&filler| filler != Filler::Repeat(&[0])) =>
+            {
+                add(chunks, piece(0, part.size, Work::SpacedInputs(members, filler)))
+            }
+            Source::Filler(filler) => {
+                let step =
+                    CHUNK_SIZE.next_multiple_of(super::filler::period(image.resolved.target, filler) as u64);
+                for start in (0..part.size).step_by(step as usize) {
+                    add(chunks, piece(start, step.min(part.size - start), Work::Filler(filler)));
                 }
             }
             Source::Inputs(members) => add(chunks, piece(0, part.size, Work::Inputs(members))),

@@ -1,15 +1,28 @@
 use crate::script::*;
 
-fn parse(text: &str) -> Result<Expression, SyntaxError> {
-    Ok(parse_assignment(format!("x={text}").as_bytes())?.value)
+fn parse(text: &str) -> Result<Expression, String> {
+    let (script, _) = super::commands::parse(format!("x = {text};").as_bytes()).map_err(|error| error.0)?;
+    Ok(script.assignments[0].value.expression.clone())
 }
 
-fn only_foo(name: &[u8]) -> Option<u64> {
-    (name == b"foo").then_some(0x1000)
+/// The last assignment's value, and whether it moves. `foo` is absolute, and `p` and `q` are in two sections.
+fn assigned(text: &str) -> Result<(Value, bool), String> {
+    let (script, _) = super::commands::parse(text.as_bytes()).map_err(|error| error.0)?;
+    let symbol = |name: &[u8]| match name {
+        b"foo" => Some(Value::absolute(0x1000)),
+        b"p" | b"q" => Some(Value::in_section(usize::from(name == b"q"), 4)),
+        _ => None,
+    };
+    let definitions = Definitions::new(&script, |_| true, |_| Interest::None);
+    let guess = Guess { script: &script, pages: (0x1000, 0x1000), symbol: &symbol };
+    let (mut evaluator, next) = (guess.evaluate_all(&definitions), script.assignments.len() - 1);
+    let context = Context { dot: 1 << 20, section: script.assignments[next].section, next };
+    let value = evaluator.assign(&guess, context).map_err(|fault| format!("{fault:?}"))?;
+    Ok((value, evaluator.assigned[next].unwrap().moves()))
 }
 
 fn value(text: &str) -> Result<u64, String> {
-    parse(text).map_err(|error| error.message)?.evaluate(&mut only_foo)
+    assigned(&format!("x = {text};")).map(|(value, _)| value.offset)
 }
 
 #[test]
@@ -50,18 +63,17 @@ fn operators() {
     ] {
         assert_eq!(value(text), Ok(expected.cast_unsigned()), "{text}");
     }
-    assert_eq!(parse_assignment(b"foo <<= 1+1").unwrap().value.evaluate(&mut only_foo), Ok(0x4000));
+    assert_eq!(assigned("foo <<= 1+1;").unwrap().0.offset, 0x4000);
 }
 
 #[test]
 fn errors() {
     for (text, expected) in [
-        ("1/0", "division by zero"),
-        ("0&&missing", "undefined symbol `missing` in expression"),
-        ("09", "`09` is not a number"),
-        ("0x10000000000000000", "`0x10000000000000000` does not fit in 64 bits"),
-        ("1;", "expected the end of the text, found `;`"),
-        ("", "expected an expression, found the end of the text"),
+        ("1/0", "DivisionByZero"),
+        ("0&&m", "Undefined([109])"),
+        ("09", "1:5: `09` is not a number"),
+        ("0x10000000000000000", "1:5: `0x10000000000000000` does not fit in 64 bits"),
+        ("", "1:5: expected an expression, found `;`"),
     ] {
         assert_eq!(value(text).unwrap_err(), expected);
     }
@@ -74,15 +86,28 @@ fn length_has_a_limit() {
 }
 
 #[test]
-fn symbols_and_bases() {
-    assert_eq!(parse("DEFINED(p) ? q + r : -s").unwrap().symbols(), [b"q", b"r", b"s"]);
-    for text in ["p", "4+p-2*3", "p+q-r", "(q-r)+p", "p-(q-r)", "ALIGN(p,8)", "1?p:q"] {
-        assert_eq!(parse(text).unwrap().base_symbol(), Some(&b"p"[..]), "{text}");
+fn what_moves_with_the_load_address() {
+    let moves = |text: &str| assigned(&format!("x = {text};")).unwrap().1;
+    for text in ["p", "4+p-2*3", "p+q-q", "(q-p)+p", "ALIGN(p,8)", "1?p:0", "ABSOLUTE(p)", ".", "LOADADDR(a)"]
+    {
+        assert!(moves(text), "{text}");
     }
-    for text in ["1", "p-q", "p+q", "1-p", "p*2", "ABSOLUTE(p)", "1?p:0"] {
-        assert_eq!(parse(text).unwrap().base_symbol(), None, "{text}");
+    for text in ["1", "p-q", "p-p", "foo", "DEFINED(r) ? r : 0", "SIZEOF(a)", "p<q"] {
+        assert!(!moves(text), "{text}");
     }
-    assert!(parse("1 + (DEFINED(foo) ? 1 : 0)").unwrap().is_conditional_on_symbols());
-    assert!(parse("1 ? foo : 0").unwrap().is_conditional_on_symbols());
-    assert!(!parse("foo + (1 ? 2 : 3)").unwrap().is_conditional_on_symbols());
+}
+
+#[test]
+fn a_number_inside_a_section_is_an_offset() {
+    let base = |text: &str| assigned(&format!("SECTIONS {{ a : {{ x = {text}; }} }}")).unwrap().0.base;
+    assert_eq!(["8", "foo", "p - p", "q + 1", "q - p", "ABSOLUTE(8)"].map(base), {
+        use Base::{Absolute, Section};
+        [Section(0), Section(0), Section(0), Section(1), Section(0), Absolute]
+    });
+}
+
+#[test]
+fn a_long_chain_of_forward_references() {
+    let chain: String = (0..50_000).map(|link| format!("s{link} = s{} + 1;", link + 1)).collect();
+    assert_eq!(assigned(&format!("{chain} s50000 = 0; x = s0;")).unwrap().0.offset, 50_000);
 }

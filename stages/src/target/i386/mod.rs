@@ -31,6 +31,7 @@ impl Target for I386 {
         page_size: 0x1000,
         image_base: 0x804_8000,
         code_fill: x86::NO_OP,
+        nops: x86::NOPS.split_at(2).0,
         dynamic: DynamicKinds {
             relative: R_386_RELATIVE,
             indirect: R_386_IRELATIVE,

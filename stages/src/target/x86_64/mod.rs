@@ -31,6 +31,7 @@ impl Target for X86_64 {
         page_size: 0x1000,
         image_base: 0x40_0000,
         code_fill: x86::NO_OP,
+        nops: &x86::NOPS,
         dynamic: DynamicKinds {
             relative: R_X86_64_RELATIVE,
             indirect: R_X86_64_IRELATIVE,

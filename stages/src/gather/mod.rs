@@ -1,6 +1,10 @@
 //! Gather: lists the live input sections of each destination, in order, as runs.
 
+mod sorted;
+
 use std::sync::Arc;
+
+use sorted::Sorter;
 
 use crate::batches::Span;
 use crate::bind::Symbols;
@@ -24,6 +28,8 @@ const UNNUMBERED: u64 = u64::MAX;
 pub struct Gathered<'a> {
     /// By destination.
     pub runs: Vec<Vec<Run<'a>>>,
+    /// Under a script: the standard sections whose name an output section with inputs has.
+    named: Vec<Standard>,
 }
 
 /// Input sections that follow one another in the output.
@@ -82,7 +88,7 @@ impl Extent {
     }
 
     pub fn end(&self, start: u64) -> u64 {
-        align_up(start + self.lead, self.alignment()) + self.rest
+        align_up(start.wrapping_add(self.lead), self.alignment()).wrapping_add(self.rest)
     }
 }
 
@@ -173,7 +179,8 @@ pub fn gather<'a>(
         let positions = positions(cx.arena(), resolved.section_count, &runs);
         sort_lists(builder, &resolved, &sections, &mut runs, positions)?;
     }
-    Ok(Gathered { runs })
+    let named = follow_script(cx, &resolved, &sections, &mut runs);
+    Ok(Gathered { runs, named })
 }
 
 /// `positions` gives the place of each section in its list, if that is no longer input order.
@@ -236,9 +243,33 @@ impl<'a> Run<'a> {
     }
 }
 
+/// Sorts what the script's rules sort, and returns the standard sections that it makes by name.
+fn follow_script<'a>(
+    cx: &Cx<'_, 'a>,
+    resolved: &Resolved<'a>,
+    sections: &Sections<'a>,
+    lists: &mut [Vec<Run<'a>>],
+) -> Vec<Standard> {
+    let Some(routes) = &sections.routes else { return Vec::new() };
+    let in_use = (0..).map(Destination).zip(lists).filter(|(_, runs)| !runs.is_empty());
+    let mut named = Vec::new();
+    let sorted = in_use.filter_map(|(destination, runs)| {
+        let name = sections.output_name(destination);
+        named.extend(Standard::FOUND_BY_NAME.into_iter().filter(|it| it.header().0.as_bytes() == name));
+        let rules = &resolved.directives.script.rules;
+        Some((Sorter::new(rules, routes.rule(destination)?, cx.options.layout.sort_sections)?, runs))
+    });
+    cx.for_each("sort", sorted, |(sorter, runs)| {
+        let mut members = runs.iter().flat_map(|run| run.members).copied().collect();
+        sorter.sort(routes, &mut members, |member| sections.view(resolved, member.section));
+        *runs = Run::recut(runs, cx.arena().copy(&members));
+    });
+    named
+}
+
 impl Gathered<'_> {
     pub fn has(&self, section: Standard) -> bool {
-        !self.runs[Destination::from(section).index()].is_empty()
+        !self.runs[Destination::from(section).index()].is_empty() || self.named.contains(&section)
     }
 }
 
@@ -256,17 +287,16 @@ fn sort<'r, 'a: 'r, K: Ord>(
     Ok(())
 }
 
-/// Numbered constructors run in rising order, then the rest. `.ctors` ran backwards, so its numbers count down.
+/// Numbered constructors run in rising order, then the rest.
 fn priority<'a>(view: View<'_, 'a>) -> (u64, &'a [u8]) {
-    let name = view.name();
-    let suffix = name.rsplit(|&byte| byte == b'.').next().and_then(|suffix| std::str::from_utf8(suffix).ok());
-    match suffix.and_then(|suffix| suffix.parse::<u32>().ok()).map(u64::from) {
-        Some(number) if view.section.flags.contains(Flags::REVERSED) => {
-            (65535u64.saturating_sub(number), name)
-        }
-        Some(number) => (number, name),
-        None => (UNNUMBERED, b""),
-    }
+    priority_in(view.name()).map_or((UNNUMBERED, b""), |number| (number.into(), view.name()))
+}
+
+/// The number that a name ends with. `.ctors` and `.dtors` ran backwards, so their numbers count down.
+fn priority_in(name: &[u8]) -> Option<u32> {
+    let number = str::from_utf8(name.rsplit(|&byte| byte == b'.').next()?).ok()?.parse().ok()?;
+    let counts_down = name.starts_with(b".ctors") || name.starts_with(b".dtors");
+    Some(if counts_down { 65535u32.saturating_sub(number) } else { number })
 }
 
 /// An `SHF_LINK_ORDER` section goes where the section that it describes does.

@@ -1,0 +1,45 @@
+//! Where the symbols that the linker defines are.
+
+use super::{Layout, Location, Output};
+use crate::bind::Provided;
+use crate::classify::{Destination, Standard};
+use crate::elf;
+
+impl Layout<'_> {
+    pub fn locate_provided(&self, value: Provided) -> Location {
+        let outputs = &self.outputs;
+        let header = Location { address: self.base_address, output: 0 };
+        let start = |index: usize| Location { address: outputs[index].address, output: index as u32 };
+        let end_of_last = |wanted: fn(&Output) -> bool| {
+            let last = outputs
+                .iter()
+                .rposition(|output| output.is_loaded() && !output.is_thread_bss() && wanted(output));
+            last.map_or(header, |index| start(index).plus(outputs[index].size))
+        };
+        // The start of what a destination holds, and its size.
+        let bounds = |destination: Destination| match self
+            .portion(destination)
+            .zip(self.index_of(destination))
+        {
+            Some((portion, index)) => (Location { address: portion.address, ..start(index) }, portion.size),
+            None => (header, 0),
+        };
+        match value {
+            Provided::FileHeader => header,
+            Provided::Assignment { index, .. } => self.assigned[index],
+            Provided::Start(destination) => bounds(destination).0,
+            Provided::End(destination) => bounds(destination).0.plus(bounds(destination).1),
+            Provided::CodeEnd => end_of_last(|output| output.has_flag(elf::SHF_EXECINSTR)),
+            Provided::DataEnd => {
+                end_of_last(|output| output.is_in_file() && !output.has_flag(elf::SHF_X86_64_LARGE))
+            }
+            Provided::ImageEnd => end_of_last(|_| true),
+            Provided::EmulatedTls { is_end } => bounds(Standard::Got.into())
+                .0
+                .plus(self.contents.slots.emulated_tls_bounds[usize::from(is_end)]),
+            Provided::TlsModuleBase => {
+                outputs.iter().position(|output| output.has_flag(elf::SHF_TLS)).map_or(header, start)
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+SECTIONS
+{
+[program]  PROVIDE(__executable_start = SEGMENT_START("text-segment", @BASE@));
+  . = SEGMENT_START("text-segment", @BASE@) + SIZEOF_HEADERS;
+@LOADER_TABLES@
+  .@REL@.dyn : { *(.@REL@.dyn) }
+  .@REL@.plt : {
+    *(.@REL@.plt)
+[fixed]    PROVIDE_HIDDEN(__@REL@_iplt_start = .);
+    *(.@REL@.iplt)
+[fixed]    PROVIDE_HIDDEN(__@REL@_iplt_end = .);
+  }
+  .relr.dyn : { *(.relr.dyn) }
+
+[separate]  . = ALIGN(CONSTANT(MAXPAGESIZE));
+  .init : { KEEP(*(SORT_NONE(.init))) }
+  .plt : { *(.plt .iplt) }
+  .plt.sec : { *(.plt.sec) }
+  .text : {
+    *(.text.unlikely .text.unlikely.* .text.*_unlikely)
+    *(.text.exit .text.exit.*)
+    *(.text.startup .text.startup.*)
+    *(.text.hot .text.hot.*)
+    *(SORT(.text.sorted.*))
+    *(.text .text.* .stub .gnu.linkonce.t.*)
+  }
+  .fini : { KEEP(*(SORT_NONE(.fini))) }
+  PROVIDE(etext = .); PROVIDE(_etext = .); PROVIDE(__etext = .);
+
+[separate]  . = SEGMENT_START("rodata-segment", ALIGN(CONSTANT(MAXPAGESIZE)));
+  .rodata : { *(.rodata .rodata.* .gnu.linkonce.r.*) }
+  .rodata1 : { *(.rodata1) }
+  .eh_frame_hdr : { *(.eh_frame_hdr) }
+  .eh_frame : { *(.eh_frame) }
+  .gcc_except_table : ONLY_IF_RO { *(.gcc_except_table .gcc_except_table.*) }
+
+[paged]  . = DATA_SEGMENT_ALIGN(CONSTANT(MAXPAGESIZE), CONSTANT(COMMONPAGESIZE));
+  .gcc_except_table : ONLY_IF_RW { *(.gcc_except_table .gcc_except_table.*) }
+  .tdata : {
+[program]    PROVIDE_HIDDEN(__tdata_start = .);
+    *(.tdata .tdata.* .gnu.linkonce.td.*)
+  }
+  .tbss : { *(.tbss .tbss.* .gnu.linkonce.tb.*) *(.tcommon) }
+  .preinit_array : {
+    PROVIDE_HIDDEN(__preinit_array_start = .);
+    KEEP(*(.preinit_array))
+    PROVIDE_HIDDEN(__preinit_array_end = .);
+  }
+  .init_array : {
+    PROVIDE_HIDDEN(__init_array_start = .);
+    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) SORT_BY_INIT_PRIORITY(.ctors.*)))
+    KEEP(*(.init_array EXCLUDE_FILE(*crtbegin.o *crtbegin?.o *crtend.o *crtend?.o) .ctors))
+    PROVIDE_HIDDEN(__init_array_end = .);
+  }
+  .fini_array : {
+    PROVIDE_HIDDEN(__fini_array_start = .);
+    KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) SORT_BY_INIT_PRIORITY(.dtors.*)))
+    KEEP(*(.fini_array EXCLUDE_FILE(*crtbegin.o *crtbegin?.o *crtend.o *crtend?.o) .dtors))
+    PROVIDE_HIDDEN(__fini_array_end = .);
+  }
+  .ctors : { KEEP(*(.ctors)) }
+  .dtors : { KEEP(*(.dtors)) }
+  .jcr : { KEEP(*(.jcr)) }
+  .data.rel.ro : {
+    *(.data.rel.ro.local* .gnu.linkonce.d.rel.ro.local.*)
+    *(.data.rel.ro .data.rel.ro.* .gnu.linkonce.d.rel.ro.*)
+  }
+  .dynamic : { *(.dynamic) }
+[now]  .got : { *(.got.plt) *(.got) }
+[lazy]  .got : { *(.got) }
+[paged now]  . = DATA_SEGMENT_RELRO_END(0, .);
+[paged lazy]  . = DATA_SEGMENT_RELRO_END(SIZEOF(.got.plt) >= @RESERVED@ ? @RESERVED@ : 0, .);
+[lazy]  .got.plt : { *(.got.plt) }
+  .data : { *(.data .data.* .gnu.linkonce.d.*) }
+  .data1 : { *(.data1) }
+[program]  _edata = .;
+[library]  PROVIDE(_edata = .);
+  PROVIDE(edata = .);
+
+  . = .;
+[program]  __bss_start = .;
+[library]  PROVIDE(__bss_start = .);
+  .bss : {
+    *(.dynbss)
+    *(.bss .bss.* .gnu.linkonce.b.*)
+    *(COMMON)
+    . = ALIGN(. != 0 ? @WORD@ : 1);
+  }
+  .lbss : { *(.lbss .lbss.* .gnu.linkonce.lb.*) *(LARGE_COMMON) }
+  . = SEGMENT_START("ldata-segment", ALIGN(@WORD@));
+  .lrodata ALIGN(CONSTANT(MAXPAGESIZE)) + (. & (CONSTANT(MAXPAGESIZE) - 1)) : {
+    *(.lrodata .lrodata.* .gnu.linkonce.lr.*)
+  }
+  .ldata ALIGN(CONSTANT(MAXPAGESIZE)) + (. & (CONSTANT(MAXPAGESIZE) - 1)) : {
+    *(.ldata .ldata.* .gnu.linkonce.l.*)
+  }
+  . = ALIGN(@WORD@);
+[program]  _end = .;
+[library]  PROVIDE(_end = .);
+  PROVIDE(end = .);
+[paged]  . = DATA_SEGMENT_END(.);
+
+@UNLOADED@
+}

@@ -1,0 +1,59 @@
+//! The default script: GNU ld's layout, for the links whose options or `INSERT`s are defined in terms of it.
+
+use crate::options::{Machine, Options, OutputKind, Paging};
+use crate::target::describe;
+
+const LOADER_TABLES: &str =
+    ".interp .note.gnu.build-id .hash .gnu.hash .dynsym .dynstr .gnu.version .gnu.version_d .gnu.version_r";
+const UNLOADED: &str = ".stab .stabstr .comment .gnu.build.attributes .debug_aranges .debug_pubnames .debug_info \
+    .debug_abbrev .debug_line .debug_frame .debug_str .debug_loc .debug_macinfo .debug_pubtypes .debug_ranges \
+    .debug_addr .debug_line_str .debug_loclists .debug_macro .debug_names .debug_rnglists .debug_str_offsets";
+
+/// The text of the default script for these options.
+pub fn default_script(options: &Options) -> String {
+    default_script_for(options, options.machine.unwrap_or(Machine::X86_64))
+}
+
+pub(crate) fn default_script_for(options: &Options, machine: Machine) -> String {
+    let each = |names: &str, address: &str| -> String {
+        names.split(' ').map(|name| format!("  {name} {address}: {{ *({name}) }}\n")).collect()
+    };
+    if options.is_partial() {
+        return format!(
+            "SECTIONS\n{{\n{}{}}}\n",
+            each(".text .rodata .data .bss", "0 "),
+            each(UNLOADED, "0 ")
+        );
+    }
+    let (target, layout) = (describe(machine), &options.layout);
+    let word = target.format.word_size();
+    let base = if options.kind.is_position_independent() { 0 } else { target.image_base };
+    let bind_now = options.dynamic.bind_now;
+    // A line that starts with the name of one of these conditions, in brackets, depends on it.
+    let conditions = [
+        ("program", options.kind != OutputKind::Shared),
+        ("library", options.kind == OutputKind::Shared),
+        ("fixed", options.kind == OutputKind::Executable),
+        ("separate", layout.paging == Paging::OnDemand && layout.separate_code != Some(false)),
+        ("paged", layout.paging != Paging::Omagic),
+        ("paged now", layout.paging != Paging::Omagic && bind_now),
+        ("paged lazy", layout.paging != Paging::Omagic && !bind_now),
+        ("now", bind_now),
+        ("lazy", !bind_now),
+    ];
+    let lines = include_str!("default.ld").split_inclusive('\n').filter_map(|line| {
+        let Some((name, rest)) = line.strip_prefix('[').and_then(|line| line.split_once(']')) else {
+            return Some(line);
+        };
+        conditions.contains(&(name, true)).then_some(rest)
+    });
+    let values = [
+        ("@BASE@", format!("{base:#x}")),
+        ("@WORD@", word.to_string()),
+        ("@RESERVED@", (3 * word).to_string()),
+        ("@REL@", if target.format.has_addends { "rela" } else { "rel" }.into()),
+        ("@LOADER_TABLES@\n", each(LOADER_TABLES, "")),
+        ("@UNLOADED@\n", each(UNLOADED, "0 ")),
+    ];
+    values.iter().fold(lines.collect(), |text: String, (name, value)| text.replace(name, value))
+}

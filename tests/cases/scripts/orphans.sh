@@ -1,0 +1,19 @@
+# A section that no rule takes goes after the one that is most like it, or as --orphan-handling says.
+source "$harness_folder/scripts.sh"
+object a .text:ax:5:4 code:ax:3 ro:a:2 rw:aw:3:8 zero:awb:4 .note.a:an:12:4 unloaded::3 .data:aw:1 .bss:awb:2 .rodata:a:1
+object b .text.b:ax:1 ro:a:1:4 rw2:aw:1 .note.b:an:16:8 .tdata:awT:4 .tbss:awTb:4 .debug_x::2 code:ax:1
+for body in '' '. = 0x1000; .text : { *(.text) }' '.all 0x1000 : { *(.text .rodata) } . = ALIGN(0x100); .data : { *(.data) }' \
+    '. = 0x1000; .text : { *(.text) } end_of_text = .; . = ALIGN(0x1000); start = .; .rodata : { *(.rodata) }
+     .data : { *(.data) } .bss : { *(.bss) } end = .; /DISCARD/ : { *(rw2) } code : { BYTE(1) }'; do
+    script_like_gnu_ld a.o b.o <<< "SECTIONS { $body }"
+done
+like_gnu_ld a.o b.o --unique
+like_gnu_ld a.o b.o --unique='.text*'
+holds "$(sections | grep -c ' \.text ') >= 1 && $(sections | grep -c ' \.text\.b ') == 1"
+
+echo 'SECTIONS { .text 0x1000 : { *(.text*) } .comment 0 : { *(.comment) } }' > script.ld
+like_gnu_ld -T script.ld a.o b.o --orphan-handling=discard
+succeeds ld -e 0 -T script.ld a.o --orphan-handling=warn
+says "orphan section .?rw"
+fails ld -e 0 -T script.ld a.o --orphan-handling=error
+says "orphan section .?zero"
