@@ -4,6 +4,7 @@
 
 use crate::Tokens;
 use parking_lot::Mutex;
+use rustix::time::{ClockId, clock_gettime};
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::os::unix::thread::JoinHandleExt;
@@ -72,16 +73,11 @@ pub(crate) fn send_elsewhere(thread: JoinHandle<()>) {
 
 /// The monotonic clock, which all processes share. `Instant` reads the same one, but does not show it.
 pub(crate) fn now_ns() -> u64 {
-    read_clock(libc::CLOCK_MONOTONIC)
+    read_clock(ClockId::Monotonic)
 }
 
-fn read_clock(clock: libc::clockid_t) -> u64 {
-    // SAFETY: the structure is plain integers, for which zero is valid, and the call writes only to it.
-    let time = unsafe {
-        let mut time = std::mem::zeroed::<libc::timespec>();
-        libc::clock_gettime(clock, &mut time);
-        time
-    };
+fn read_clock(clock: ClockId) -> u64 {
+    let time = clock_gettime(clock);
     time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
 }
 
@@ -106,7 +102,7 @@ impl Usage {
         };
         Usage {
             // `getrusage` has CPU times too, but they advance only with the scheduler's tick.
-            cpu_ns: read_clock(libc::CLOCK_THREAD_CPUTIME_ID),
+            cpu_ns: read_clock(ClockId::ThreadCPUTime),
             faults: (usage.ru_minflt + usage.ru_majflt) as u64,
             peak_rss_bytes: usage.ru_maxrss as u64 * 1024,
         }
@@ -143,7 +139,6 @@ impl PeakMemory {
         let mut line = [0; 128];
         let length = self.statm.as_ref()?.read_at(&mut line, 0).ok()?;
         let pages: u64 = str::from_utf8(&line[..length]).ok()?.split(' ').nth(1)?.parse().ok()?;
-        // SAFETY: `sysconf` only reads a constant.
-        Some(pages * unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64)
+        Some(pages * rustix::param::page_size() as u64)
     }
 }

@@ -1,18 +1,22 @@
 //! Replaces each `@FILE` argument by the words in that file.
 
 use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
-use std::{fs, io};
 
 use super::error::UsageError;
 
 pub(super) const MAX_DEPTH: usize = 64;
 /// Bounds the work of files that each include the next one several times.
 pub(super) const MAX_FILES: usize = 100_000;
+/// Of all files together. A device may have no end.
+const MAX_BYTES: u64 = 256 << 20;
 
 pub(super) fn expand(arguments: impl Iterator<Item = OsString>) -> Result<Vec<OsString>, UsageError> {
-    let mut expansion = Expansion { arguments: Vec::with_capacity(arguments.size_hint().0), files: 0 };
+    let mut expansion =
+        Expansion { arguments: Vec::with_capacity(arguments.size_hint().0), files: 0, bytes: 0 };
     for argument in arguments {
         expansion.add(argument, 0)?;
     }
@@ -22,13 +26,14 @@ pub(super) fn expand(arguments: impl Iterator<Item = OsString>) -> Result<Vec<Os
 struct Expansion {
     arguments: Vec<OsString>,
     files: usize,
+    bytes: u64,
 }
 
 impl Expansion {
     fn add(&mut self, argument: OsString, depth: usize) -> Result<(), UsageError> {
         if let Some(path) = argument.as_bytes().strip_prefix(b"@") {
             let path = Path::new(OsStr::from_bytes(path));
-            match read_text(path) {
+            match read_text(path, MAX_BYTES - self.bytes) {
                 Ok(text) => return self.include(path, &text, depth + 1),
                 // As in GNU ld, an argument that names no file stands for itself: `-rpath @loader_path`.
                 Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
@@ -40,7 +45,7 @@ impl Expansion {
     }
 
     fn include(&mut self, path: &Path, text: &[u8], depth: usize) -> Result<(), UsageError> {
-        self.files += 1;
+        (self.files, self.bytes) = (self.files + 1, self.bytes + text.len() as u64);
         if depth > MAX_DEPTH || self.files > MAX_FILES {
             return Err(UsageError::TooManyResponseFiles { path: path.into() });
         }
@@ -55,9 +60,12 @@ impl Expansion {
 }
 
 /// Paths are bytes, so the text is not decoded. Only UTF-16 cannot be read that way.
-fn read_text(path: &Path) -> io::Result<Vec<u8>> {
-    let text = fs::read(path)?;
-    if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
+fn read_text(path: &Path, room: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let mut text = Vec::with_capacity(file.metadata()?.len().min(room) as usize + 1);
+    if file.take(room + 1).read_to_end(&mut text)? as u64 > room {
+        return Err(io::Error::other("response files may hold 256 MiB in all"));
+    } else if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
         return Err(io::Error::other("it is UTF-16; save it as UTF-8"));
     }
     Ok(text)

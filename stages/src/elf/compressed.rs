@@ -6,6 +6,9 @@ use crate::diagnostic::Problem;
 
 /// The size is only a claim until the data bears it out, and memory is set aside on that claim.
 const MAX_EXPANDED_SIZE: u64 = u32::MAX as u64;
+/// A zstd block of four bytes can stand for 128 KiB. zlib does less well.
+const BEST_RATIO: u64 = 32 << 10;
+const DAMAGED: Problem = Problem::Malformed("compressed data is damaged, or not of the size that it claims");
 pub const ELFCOMPRESS_ZLIB: u32 = 1;
 pub const ELFCOMPRESS_ZSTD: u32 = 2;
 
@@ -24,6 +27,7 @@ impl<'a> Compressed<'a> {
             (_, Some(size), _) if size > MAX_EXPANDED_SIZE => {
                 Err(Problem::Limit("a compressed section expands to 4 GiB or more".into()))
             }
+            (_, Some(size), _) if size / BEST_RATIO > bytes.len() as u64 => Err(DAMAGED),
             (Some(method @ (ELFCOMPRESS_ZLIB | ELFCOMPRESS_ZSTD)), Some(size), Some(alignment)) => {
                 Ok(Self { method, size, alignment, stream: &bytes[3 * word as usize..] })
             }
@@ -41,7 +45,7 @@ impl<'a> Compressed<'a> {
             (status == zlib_rs::ReturnCode::Ok).then_some(filled.len())
         };
         if filled != Some(bytes.len()) {
-            return Err(Problem::Malformed("compressed data is damaged, or not of the size that it claims"));
+            return Err(DAMAGED);
         }
         Ok(())
     }

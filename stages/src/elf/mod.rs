@@ -53,6 +53,8 @@ pub const VERSYM_HIDDEN: u16 = 0x8000;
 
 /// The largest size of a section or a variable, in the input or the output.
 pub const MAX_SIZE: u64 = 1 << 40;
+/// The most sections, and the most symbols, that a link can have.
+pub const MAX_COUNT: usize = 1 << 28;
 
 /// What is wrong with a file. The caller knows which file.
 #[derive(Clone, Copy, Debug)]
@@ -161,7 +163,11 @@ impl<'a> ElfFile<'a> {
         let names =
             if u32::from(header.e_shstrndx) == SHN_XINDEX { first.sh_link } else { header.e_shstrndx.into() };
         let size = count.saturating_mul(class.size::<SectionHeader>());
-        let headers = class.view(slice(data, header.e_shoff, size).ok_or(TRUNCATED)?, arena);
+        let headers = slice(data, header.e_shoff, size).ok_or(TRUNCATED)?;
+        if count > MAX_COUNT as u64 {
+            return Err(Malformed("it has more than 2^28 sections"));
+        }
+        let headers = class.view(headers, arena);
         let file = Self { data, headers, section_names: &[], names_index: names, class };
         Ok(Self { section_names: file.contents(&file.header(names)?)?, ..file })
     }

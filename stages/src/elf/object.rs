@@ -44,6 +44,9 @@ impl<'a> ObjectFile<'a> {
         let last_of_type =
             |kind| elf.headers.iter().rev().map(Unaligned::get).find(|header| header.sh_type == kind);
         if let Some(header) = last_of_type(SHT_SYMTAB) {
+            if elf.contents(&header)?.len() as u64 > MAX_COUNT as u64 * elf.class.size::<Sym>() {
+                return Err(Malformed("it has more than 2^28 symbols"));
+            }
             object.symbols = elf.wide_table(&header, arena)?;
             object.symbol_names = elf.linked_strings(&header)?;
             object.first_global = header.sh_info as usize;

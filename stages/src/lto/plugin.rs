@@ -7,6 +7,8 @@
 
 use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
 use std::fs::File;
+use std::io;
+use std::mem::MaybeUninit;
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -119,12 +121,11 @@ impl Plugin {
         });
         let (tell, is_claimed) = mpsc::channel();
         call(move || {
-            let (mut file, mut claimed) = (std::mem::MaybeUninit::uninit(), 0);
-            // SAFETY: `get_file` fills in the record whenever it succeeds.
-            let status = match unsafe { get_file(number as _, file.as_mut_ptr()) } {
+            let mut claimed = 0;
+            let status = match with_file(number as _, |file| file.describe(number as _)) {
                 // SAFETY: the record describes an open file, and both pointers outlive the call.
-                OK => unsafe { hook(file.as_ptr(), &mut claimed) },
-                failure => failure,
+                Ok(file) => unsafe { hook(&file, &mut claimed) },
+                Err(failure) => failure,
             };
             let _ = tell.send(claimed != 0);
             status
@@ -222,7 +223,7 @@ fn forever(bytes: &[u8]) -> &'static CStr {
     Box::leak(CString::new(bytes).unwrap_or_default().into_boxed_c_str())
 }
 
-// The callbacks. Each is unsafe in that it trusts the plugin's pointers to be as the interface says.
+// The callbacks. They trust the plugin's pointers to be as the interface says.
 
 unsafe extern "C" {
     fn sluice_plugin_message(level: c_int, format: *const c_char, ...) -> Status;
@@ -263,38 +264,34 @@ extern "C" fn register_clean_up(hook: Option<PlainHook>) -> Status {
     OK
 }
 
-unsafe extern "C" fn get_file(handle: *const c_void, out: *mut RawFile) -> Status {
-    with_file(handle, |file| {
-        let descriptor = file.open.insert(File::open(&file.extent.path)?).as_raw_fd();
-        let (offset, size) = (file.extent.offset as i64, file.extent.size as i64);
-        // SAFETY: the caller has room for the record.
-        unsafe { out.write(RawFile { name: file.name.as_ptr(), descriptor, offset, size, handle }) };
+extern "C" fn get_file(handle: *const c_void, out: &mut MaybeUninit<RawFile>) -> Status {
+    answer(handle, |file| {
+        out.write(file.describe(handle)?);
         Ok(OK)
     })
 }
 
 extern "C" fn release_file(handle: *const c_void) -> Status {
-    with_file(handle, |file| {
+    answer(handle, |file| {
         file.open = None;
         Ok(OK)
     })
 }
 
-unsafe extern "C" fn get_view(handle: *const c_void, out: *mut *const u8) -> Status {
-    with_file(handle, |Offered { extent, view, .. }| {
+extern "C" fn get_view(handle: *const c_void, out: &mut MaybeUninit<*const u8>) -> Status {
+    answer(handle, |Offered { extent, view, .. }| {
         if view.is_none() {
             let file = File::open(&extent.path)?;
             // SAFETY: as for every input, we rely on nobody rewriting it while it is being linked.
             *view = Some(unsafe { MmapOptions::new().offset(extent.offset).len(extent.size).map(&file)? });
         }
-        // SAFETY: the plugin has room for the pointer.
-        unsafe { out.write(view.as_deref().unwrap_or_default().as_ptr()) };
+        out.write(view.as_deref().unwrap_or_default().as_ptr());
         Ok(OK)
     })
 }
 
 unsafe extern "C" fn add_symbols(handle: *const c_void, count: c_int, symbols: *const RawSymbol) -> Status {
-    with_file(handle, |file| {
+    answer(handle, |file| {
         for index in 0..count.max(0) as usize {
             // SAFETY: the plugin passes `count` records, whose strings are C strings or null.
             let (raw, [name, version, key]) = unsafe {
@@ -315,10 +312,10 @@ unsafe extern "C" fn add_symbols(handle: *const c_void, count: c_int, symbols: *
 }
 
 unsafe extern "C" fn get_symbols(handle: *const c_void, count: c_int, symbols: *mut RawSymbol) -> Status {
-    with_file(handle, |file| {
+    answer(handle, |file| {
         let Some(verdicts) = &file.verdicts else { return Ok(NO_SYMBOLS) };
         if usize::try_from(count) != Ok(verdicts.len()) {
-            return Err(std::io::Error::other("the plugin has changed its list of symbols"));
+            return Err(io::Error::other("the plugin has changed its list of symbols"));
         }
         for (index, &verdict) in verdicts.iter().enumerate() {
             // SAFETY: the plugin passes `count` records.
@@ -328,10 +325,10 @@ unsafe extern "C" fn get_symbols(handle: *const c_void, count: c_int, symbols: *
     })
 }
 
-unsafe extern "C" fn get_wrapped(count: *mut u64, names: *mut *const usize) -> Status {
+extern "C" fn get_wrapped(count: &mut MaybeUninit<u64>, names: &mut MaybeUninit<*const usize>) -> Status {
     let wrapped = shared(|shared| shared.wrapped);
-    // SAFETY: the plugin has room for both answers.
-    unsafe { (*count, *names) = (wrapped.len() as u64, wrapped.as_ptr()) };
+    count.write(wrapped.len() as u64);
+    names.write(wrapped.as_ptr());
     OK
 }
 
@@ -355,14 +352,31 @@ fn add_product(path: &[u8], list: fn(&mut Products) -> &mut Vec<PathBuf>) -> Sta
     OK
 }
 
-fn with_file(handle: *const c_void, action: impl FnOnce(&mut Offered) -> std::io::Result<Status>) -> Status {
+fn answer(handle: *const c_void, action: impl FnOnce(&mut Offered) -> io::Result<Status>) -> Status {
+    with_file(handle, action).unwrap_or_else(|failure| failure)
+}
+
+fn with_file<T>(
+    handle: *const c_void,
+    action: impl FnOnce(&mut Offered) -> io::Result<T>,
+) -> Result<T, Status> {
     shared(|shared| {
-        let Some(file) = shared.files.get_mut((handle as usize).wrapping_sub(1)) else { return BAD_HANDLE };
-        action(file).unwrap_or_else(|cause| {
+        let file = shared.files.get_mut((handle as usize).wrapping_sub(1)).ok_or(BAD_HANDLE)?;
+        action(file).map_err(|cause| {
             shared.messages.push(Problem::io("read", &cause).at(&*file.extent.path));
             FAILED
         })
     })
+}
+
+impl Offered {
+    /// A descriptor that the plugin has been given stays open until it releases the file.
+    fn describe(&mut self, handle: *const c_void) -> io::Result<RawFile> {
+        let file = self.open.take().map_or_else(|| File::open(&self.extent.path), Ok)?;
+        let descriptor = self.open.insert(file).as_raw_fd();
+        let (offset, size) = (self.extent.offset as i64, self.extent.size as i64);
+        Ok(RawFile { name: self.name.as_ptr(), descriptor, offset, size, handle })
+    }
 }
 
 /// # Safety
