@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import debian
+import kernel
 import programs
 import shapes
 from job import Job
@@ -44,6 +45,7 @@ GROUPS = {
         "ripgrep-release": Recipe(programs.ripgrep_release),
         "gtest-stripped": Recipe(shapes.gtest_stripped, base="gtest-debug"),
     },
+    "scripted": {"vmlinux": Recipe(kernel.vmlinux)},
 }
 RECIPES = {name: recipe for group in GROUPS.values() for name, recipe in group.items()}
 

@@ -18,11 +18,12 @@ use crate::signature;
 const THREAD_COUNTS: [u64; 4] = [1, 2, 7, 32];
 
 pub fn stand_in_for_ld() -> ExitCode {
-    let link = Link {
+    let mut link = Link {
         linker: Linker::from_environment(),
         arguments: env::args_os().skip(1).collect(),
         folder: env::var_os("SLUICE_TEST_FOLDER").expect("the harness names the case's folder").into(),
     };
+    link.arguments.extend(crate::default_script::arguments_for(&link.arguments, &link.folder));
     link.log("links.log", &format!("{:?}", link.command(&link.linker.program)));
     let result = link.command(&link.linker.program).output().expect("the linker starts");
     if link.linker.is_sluice() {

@@ -2,6 +2,7 @@
 
 mod audit;
 mod case;
+mod default_script;
 mod linker;
 mod signature;
 mod target;

@@ -78,6 +78,8 @@ impl<'a> ArchiveFile<'a> {
         let (name, size) = self.header(offset)?;
         let mut contents = if self.thin { Contents::File } else { Contents::Here(self.body(offset, size)?) };
         let name = if let Some(reference) = name.strip_prefix(b"/") {
+            // GNU ar can leave the `/` that ended a short name of 15 bytes at the end of the field.
+            let reference = reference.strip_suffix(b" /").map_or(reference, <[u8]>::trim_ascii_end);
             let mut numbers = reference.split(|&byte| byte == b':').map(decimal);
             let start = numbers.next().flatten().ok_or(BAD_NAME)?;
             if let (true, Some(inner)) = (self.thin, numbers.next()) {

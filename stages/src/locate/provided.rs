@@ -25,7 +25,7 @@ pub fn entry(image: &Image, remarks: &Remarks) -> Result<u64> {
         return Ok(0);
     }
     let asked_for = image.resolved.directives.entry(image.link);
-    let symbol = asked_for.unwrap_or(b"_start");
+    let symbol = image.resolved.directives.entry.as_deref().unwrap_or(b"_start");
     if let Some(name) = image
         .symbols
         .defined(&image.resolved, symbol)

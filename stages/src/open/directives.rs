@@ -71,9 +71,10 @@ impl Directives {
         Err(Problem::Unsupported(refusal.into()).into())
     }
 
-    /// The symbol where execution starts. A shared library has one only if it is asked for.
+    /// The symbol where execution starts. A shared library needs one only if the command line asks for it.
     pub fn entry(&self, link: &Link) -> Option<&[u8]> {
-        self.entry.as_deref().or((!link.is_shared() && !link.options.is_partial()).then_some(b"_start"))
+        let given = self.entry.as_deref().filter(|_| self.has_entry_option || !link.is_shared());
+        given.or((!link.is_shared() && !link.options.is_partial()).then_some(b"_start"))
     }
 }
 

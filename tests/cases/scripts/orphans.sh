@@ -4,7 +4,7 @@ object a .text:ax:5:4 code:ax:3 ro:a:2 rw:aw:3:8 zero:awb:4 .note.a:an:12:4 unlo
 object b .text.b:ax:1 ro:a:1:4 rw2:aw:1 .note.b:an:16:8 .tdata:awT:4 .tbss:awTb:4 .debug_x::2 code:ax:1
 for body in '' '. = 0x1000; .text : { *(.text) }' '.all 0x1000 : { *(.text .rodata) } . = ALIGN(0x100); .data : { *(.data) }' \
     '. = 0x1000; .text : { *(.text) } end_of_text = .; . = ALIGN(0x1000); start = .; .rodata : { *(.rodata) }
-     .data : { *(.data) } .bss : { *(.bss) } end = .; /DISCARD/ : { *(rw2) } code : { BYTE(1) }'; do
+     .data : { *(.data) } .bss : { *(.bss) } end = .; /DISCARD/ : { *(rw2) } code : { marker = .; }'; do
     script_like_gnu_ld a.o b.o <<< "SECTIONS { $body }"
 done
 like_gnu_ld a.o b.o --unique

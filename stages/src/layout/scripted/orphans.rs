@@ -18,6 +18,8 @@ pub struct Orphan<'s, 'a> {
     draft: Draft<'s, 'a>,
     /// Whether it joins an output section of the same name, if there is one.
     may_join: bool,
+    /// An option gives it an address, from which no other section is to go on.
+    has_address: bool,
     /// Its first input section. The linker's own tables count as the last sections of the first object.
     rank: (SectionId, u32),
 }
@@ -32,7 +34,8 @@ enum Kind {
     Relocations,
     Note,
     Unloaded,
-    Debug,
+    /// Debug information, or a section with an address of its own.
+    Last,
     Group,
 }
 
@@ -49,7 +52,11 @@ bitflags::bitflags! {
 }
 
 impl<'s, 'a> Orphan<'s, 'a> {
-    pub fn list(contents: &Contents<'a>, entries: Map<Destination, Vec<Entry<'s, 'a>>>) -> Vec<Self> {
+    pub fn list(
+        options: &Options,
+        contents: &Contents<'a>,
+        entries: Map<Destination, Vec<Entry<'s, 'a>>>,
+    ) -> Vec<Self> {
         let sections = &contents.sections;
         let after_first_object =
             SectionId(contents.resolved.objects.get(2).map_or(u32::MAX, |object| object.first_section));
@@ -66,7 +73,8 @@ impl<'s, 'a> Orphan<'s, 'a> {
             };
             let mut draft = Draft::new(name, destination);
             draft.extend(entries);
-            orphans.push(Self { draft, may_join: !sections.stands_alone(destination), rank });
+            let has_address = options.layout.section_starts.iter().any(|start| start.0 == name);
+            orphans.push(Self { has_address, draft, may_join: !sections.stands_alone(destination), rank });
         }
         orphans.sort_unstable_by_key(|orphan| orphan.rank);
         orphans
@@ -79,12 +87,12 @@ pub fn place<'s, 'a>(plan: &mut Plan<'s, 'a>, orphans: Vec<Orphan<'s, 'a>>) {
         plan.drafts.iter().enumerate().rev().map(|(index, draft)| (draft.name, index)).collect();
     let mut list = List::new(&plan.steps);
     let mut latest: Map<(Kind, u64), usize> = Map::default();
-    for Orphan { mut draft, may_join, .. } in orphans {
+    for Orphan { mut draft, may_join, has_address, .. } in orphans {
         if may_join && let Some(&index) = by_name.get(draft.name) {
             plan.drafts[index].extend(draft.entries);
             continue;
         }
-        let kind = Kind::of(&draft);
+        let kind = if has_address { Kind::Last } else { Kind::of(&draft) };
         // Notes go by falling alignment, since each alignment needs a `PT_NOTE` of its own.
         let key = (kind, if kind == Kind::Note { draft.alignment } else { 0 });
         let (after, model) = match latest.get(&key) {
@@ -144,7 +152,7 @@ impl List {
             .collect();
         let position = match kind {
             Kind::Group => return (Self::HEAD, Self::HEAD),
-            Kind::Debug => {
+            Kind::Last => {
                 return (self.after(Self::HEAD).last().map_or(Self::HEAD, |(node, _)| node), Self::HEAD);
             }
             _ => model(&sections, orphan, kind),
@@ -248,7 +256,7 @@ impl Kind {
         let has = |feature| features(draft).contains(feature);
         match draft.own_attributes().kind {
             SHT_GROUP => Self::Group,
-            _ if has(Features::DEBUG) => Self::Debug,
+            _ if has(Features::DEBUG) => Self::Last,
             _ if !has(Features::ALLOCATED) => Self::Unloaded,
             SHT_NOTE => Self::Note,
             _ if has(Features::THREAD_LOCAL) => Self::ThreadLocal,

@@ -91,7 +91,7 @@ impl<'s, 'a> Plan<'s, 'a> {
             });
         }
         let mut plan = Self { script, steps, drafts, counts_headers };
-        orphans::place(&mut plan, Orphan::list(contents, entries));
+        orphans::place(&mut plan, Orphan::list(cx.options, contents, entries));
         plan.choose_addresses(cx.options, &used_segments);
         plan.choose_regions();
         plan.align_thread_local_template();
@@ -281,7 +281,7 @@ impl<'s, 'a> Draft<'s, 'a> {
             Attributes { kind: SHT_NOBITS, flags, entry_size: 0 }
         });
         let kind = self.statement.map(|statement| statement.kind).unwrap_or_default();
-        if (has_data || (kind.is_unloaded && self.attributes.is_none())) && attributes.kind == SHT_NOBITS {
+        if (has_data || self.attributes.is_none()) && attributes.kind == SHT_NOBITS {
             attributes.kind = if self.name.starts_with(b".note") { SHT_NOTE } else { SHT_PROGBITS };
         }
         let array = Standard::ARRAYS

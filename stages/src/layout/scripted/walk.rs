@@ -182,11 +182,14 @@ impl<'r, 's, 'a> Walker<'r, 's, 'a> {
         let output: &mut Output = &mut self.layout.outputs[index];
         (output.parts, output.size, output.has_header) =
             (body.parts, body.size, draft.is_kept || body.size > 0);
+        let kind = draft.statement.map(|statement| statement.kind).unwrap_or_default();
         if draft.attributes.is_none()
             && body.size > 0
-            && !draft.statement.is_some_and(|it| it.kind.is_unloaded)
+            && !kind.is_unloaded
+            && !output.has_flag(elf::SHF_ALLOC)
         {
             output.attributes.flags |= elf::SHF_ALLOC;
+            output.attributes.kind = kind.elf_type.unwrap_or(elf::SHT_NOBITS);
         }
         has_symbols
     }
