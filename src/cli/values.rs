@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use sluice_graphs::render::Format;
@@ -159,14 +159,6 @@ pub(super) fn definition(value: &OsStr) -> Result<Name, Objection> {
 pub(super) fn archive_names(list: &OsStr) -> impl Iterator<Item = OsString> {
     let names = list.as_bytes().split(|byte| b",:".contains(byte));
     names.filter(|name| !name.is_empty()).map(|name| OsStr::from_bytes(name).into())
-}
-
-/// `-R` means `--just-symbols` if it names a file, and `-rpath` if it names a folder or nothing.
-pub(super) fn run_path_or_symbols_file(value: &OsStr) -> Result<OsString, Objection> {
-    match Path::new(value).metadata() {
-        Ok(found) if !found.is_dir() => Err(Objection::Unsupported("taking only the symbols of an input")),
-        _ => Ok(value.into()),
-    }
 }
 
 fn expected(what: &str) -> Objection {

@@ -4,6 +4,8 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use sluice_graphs::Sender;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -60,6 +62,8 @@ pub enum Problem {
     UndefinedSymbol(String),
     #[error("duplicate symbol: {0}")]
     DuplicateSymbol(String),
+    #[error("backward reference to {0}")]
+    BackwardReference(String),
     #[error("symbol {symbol} has undefined version {version}")]
     UndefinedVersion { symbol: String, version: String },
     #[error("unknown relocation type {0}")]
@@ -171,6 +175,14 @@ impl<D: Into<Diagnostic>> From<D> for Errors {
 }
 
 impl Errors {
+    /// If they are to be put up with, sends the errors as warnings and leaves none.
+    pub(crate) fn excuse_if(mut self, is_excused: bool, remarks: &Sender<Diagnostic>) -> Self {
+        if is_excused {
+            self.0.drain(..).for_each(|error| remarks.send(error.with_severity(Severity::Warning)));
+        }
+        self
+    }
+
     pub fn into_result(self) -> Result<()> {
         if self.0.is_empty() { Ok(()) } else { Err(self) }
     }

@@ -32,6 +32,8 @@ pub struct Options {
     pub partial: PartialOptions,
     /// `--emit-relocs`.
     pub emit_relocations: bool,
+    /// `--noinhibit-exec`: an undefined or duplicate name, and a value that does not fit, are warnings.
+    pub tolerate_errors: bool,
     pub gc_sections: bool,
     pub gc_algorithm: GcAlgorithm,
     /// `--no-relax`: leave loads from the GOT as they are.
@@ -47,6 +49,15 @@ pub struct Options {
 impl Options {
     pub fn output_path(&self) -> &Path {
         self.output.as_deref().unwrap_or(Path::new("a.out"))
+    }
+
+    pub(crate) fn warns_of_undefined(&self) -> bool {
+        self.symbols.warn_unresolved || self.tolerate_errors
+    }
+
+    /// Whether the shared libraries among the inputs have to find every name that they use.
+    pub(crate) fn checks_libraries(&self) -> bool {
+        !self.symbols.allow_shlib_undefined.unwrap_or(self.kind == OutputKind::Shared)
     }
 
     pub(crate) fn is_partial(&self) -> bool {
@@ -103,6 +114,8 @@ pub enum Input {
     Library(OsString, InputFlags),
     /// A script named by `-T`.
     Script(PathBuf, InputFlags),
+    /// `--just-symbols`.
+    Symbols(PathBuf),
     StartGroup,
     EndGroup,
 }
@@ -118,6 +131,8 @@ pub struct InputFlags {
     pub lazy: bool,
     /// `-b binary`: the file is data, whatever it holds.
     pub binary: bool,
+    /// `--copy-dt-needed-entries`: the libraries that a shared library depends on may define names.
+    pub with_dependencies: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -171,6 +186,8 @@ pub struct SymbolOptions {
     /// `--defsym`, each as written: `NAME=EXPRESSION`.
     pub definitions: Vec<Name>,
     pub allow_multiple_definition: bool,
+    /// `--disable-multiple-abs-defs`: what `--just-symbols` brings may not be defined again.
+    pub unique_absolute_definitions: bool,
     /// Whether objects may leave names undefined. If absent, only in a shared library.
     pub allow_undefined: Option<bool>,
     /// Whether shared libraries may leave names undefined. If absent, only when making a shared library.
@@ -219,6 +236,9 @@ pub struct DynamicOptions {
     /// `-F` and `-f`.
     pub filters: Vec<OsString>,
     pub auxiliaries: Vec<OsString>,
+    /// `--audit` and `--depaudit`.
+    pub auditors: Vec<OsString>,
+    pub dependency_auditors: Vec<OsString>,
     /// `-z now`.
     pub bind_now: bool,
     /// The `-z` keywords that only set a bit in `DT_FLAGS` or `DT_FLAGS_1`.
@@ -497,6 +517,9 @@ pub struct ReportOptions {
     /// `-y`.
     pub traced_symbols: Vec<Name>,
     pub warn_common: bool,
+    /// `--warn-backrefs`, and the patterns of `--warn-backrefs-exclude`.
+    pub warn_backward_references: bool,
+    pub allowed_backward_references: Vec<Name>,
     /// `--print-memory-usage`.
     pub memory_usage: bool,
     /// `--why-extract`; `-` is standard output.

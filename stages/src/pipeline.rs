@@ -2,7 +2,7 @@
 
 use sluice_graphs::{Dag, Outcome, Port, Settings, take};
 
-use crate::bind::bind;
+use crate::bind::{bind, check_libraries};
 use crate::classify::classify;
 use crate::commit::commit;
 use crate::context::Link;
@@ -89,13 +89,22 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     if link.options.debug.separate_file.is_some() {
         image     = dag.actor("separate debug file", (take(image), &digests), separate_debug_file);
     }
-    let file      = dag.actor("write", (&image, &digests), write);
+    let file      = dag.actor("write", (&image, &digests, &remarks), write);
     let done      = dag.actor("commit", (take(file), &image, take(hashes), &report), commit);
+
+    // The libraries' own needs are checked beside the writing, and reported after those of the objects.
+    if link.options.checks_libraries() {
+        let checked = dag.actor("check libraries", (&resolved, &symbols, &remarks), check_libraries);
+        dag.after(&checked, &live);
+        dag.after(&done, &checked);
+    }
 
     // What else was asked for. If a report cannot be written, there is no output either.
     reports.extend((asked.trace > 1).then(|| dag.actor("trace members", &resolved, trace_members)));
     reports.extend(asked.why_extract.is_some().then(|| dag.actor("explain extractions", &resolved, explain_extractions)));
     reports.extend((!asked.traced_symbols.is_empty()).then(|| dag.actor("trace symbols", (&resolved, &remarks), trace_symbols)));
+    reports.extend((asked.warn_backward_references && link.reach_back)
+        .then(|| dag.actor("warn of backward references", (&resolved, &symbols, &remarks), warn_of_backward_references)));
     reports.extend(asked.warn_common.then(|| dag.actor("warn of commons", (&resolved, &remarks), warn_of_commons)));
     reports.extend((asked.map.is_some() || asked.cross_references).then(|| dag.actor("write map", &image, write_map)));
     reports.extend(link.options.fold.print.then(|| dag.actor("list folded", (&resolved, &sections, &live), list_folded)));

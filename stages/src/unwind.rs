@@ -42,7 +42,9 @@ pub struct FrameTable<'a> {
     pub fdes: &'a [Fde],
     /// Whether it has the record of no length that ends a table, as crtend's does.
     pub is_terminated: bool,
-    /// Sorted by function: the FDEs that refer to anything else, themselves or through their CIE.
+    /// Whether any FDE gives its function as an absolute address, which the loader may have to adjust.
+    has_absolute_addresses: bool,
+    /// Sorted by function: the FDEs that have an absolute address, or refer to anything else, even through their CIE.
     handlers: &'a [(SectionId, u32)],
 }
 
@@ -70,6 +72,7 @@ struct Scratch {
     fdes: Vec<Fde>,
     handlers: Vec<(SectionId, u32)>,
     is_terminated: bool,
+    has_absolute_addresses: bool,
 }
 
 pub fn split_unwind_tables<'a>(
@@ -116,6 +119,7 @@ fn split<'a, T: Target>(
         cies: arena.copy(&scratch.cies),
         fdes: arena.copy(&scratch.fdes),
         is_terminated: scratch.is_terminated,
+        has_absolute_addresses: scratch.has_absolute_addresses,
         handlers: arena.copy(&scratch.handlers),
     })
 }
@@ -126,7 +130,7 @@ impl Scratch {
         self.cies.clear();
         self.fdes.clear();
         self.handlers.clear();
-        self.is_terminated = false;
+        (self.is_terminated, self.has_absolute_addresses) = (false, false);
         if u32::try_from(data.len().max(relocations.len())).is_err() {
             return Err(Malformed(".eh_frame is larger than 4 GiB"));
         }
@@ -198,7 +202,9 @@ impl Scratch {
         let function = view.object.section(section);
         let start = u32::try_from(symbol.st_value.wrapping_add_signed(first.r_addend))
             .map_err(|_| Malformed("an FDE in .eh_frame starts outside its function's section"))?;
-        if relocations.len() > 1 || !self.cies[cie].relocations().is_empty() {
+        let is_absolute = howto.is_some_and(|howto| howto.formula == Formula::Absolute);
+        self.has_absolute_addresses |= is_absolute;
+        if is_absolute || relocations.len() > 1 || !self.cies[cie].relocations().is_empty() {
             self.handlers.push((function, self.fdes.len() as u32));
         }
         self.fdes.push(Fde { record, cie: cie as u32, function, start });
@@ -241,8 +247,11 @@ impl<'a> Unwind<'a> {
             let handlers = &table.handlers[table.handlers.partition_point(|(other, _)| *other < function)..];
             handlers.iter().take_while(move |(other, _)| *other == function).flat_map(|&(_, index)| {
                 let fde = &table.fdes[index as usize];
-                let lists =
-                    [&table.relocations(&fde.record)[1..], table.relocations(&table.cies[fde.cie as usize])];
+                let first = usize::from(!table.has_absolute_addresses);
+                let lists = [
+                    &table.relocations(&fde.record)[first..],
+                    table.relocations(&table.cies[fde.cie as usize]),
+                ];
                 lists.map(|relocations| (table.section, relocations))
             })
         })

@@ -1,9 +1,11 @@
 //! Options that leave instructions for the dynamic loader.
 
-use sluice_stages::options::{HashStyle, Interpreter};
+use std::path::Path;
 
-use super::{Row, accepted, checked, flag, refused, value};
-use crate::cli::values::{name, run_path_or_symbols_file};
+use sluice_stages::options::{HashStyle, Input, Interpreter};
+
+use super::{Row, accepted, flag, refused, value};
+use crate::cli::values::name;
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
@@ -17,8 +19,11 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.link.dynamic.run_paths.push(v.into())),
     value("-rpath-link=DIR", "Look in DIR first for the libraries that shared libraries depend on.",
         |s, v| s.link.search.dependency_folders.push(v.into())),
-    checked("-R=DIR", "Like -rpath. DIR must not be a file.",
-        |s, v| run_path_or_symbols_file(v).map(|path| s.link.dynamic.run_paths.push(path))),
+    value("-R=PATH", "Like --just-symbols if PATH is a file, and otherwise like -rpath.",
+        |s, v| match Path::new(v).metadata() {
+            Ok(found) if !found.is_dir() => s.link.inputs.push(Input::Symbols(v.into())),
+            _ => s.link.dynamic.run_paths.push(v.into()),
+        }),
     flag("--enable-new-dtags", "Record the run path as DT_RUNPATH (default).",
         |s| s.link.dynamic.old_tags = false),
     flag("--disable-new-dtags", "Record the run path as DT_RPATH.",
@@ -37,6 +42,10 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.link.dynamic.filters.push(v.into())),
     value("-f, --auxiliary=LIBRARY", "Have the loader prefer LIBRARY's definitions of this library's symbols.",
         |s, v| s.link.dynamic.auxiliaries.push(v.into())),
+    value("--audit=LIBRARY", "Have the loader report to the audit library LIBRARY (DT_AUDIT).",
+        |s, v| s.link.dynamic.auditors.push(v.into())),
+    value("-P, --depaudit=LIBRARY", "Like --audit, on behalf of the output's dependencies (DT_DEPAUDIT).",
+        |s, v| s.link.dynamic.dependency_auditors.push(v.into())),
     value("+--pack-dyn-relocs=relr|none", "Turn -z pack-relative-relocs on or off.",
         |s, v| s.link.dynamic.pack_relative_relocations = v == "relr"),
 
@@ -47,6 +56,5 @@ pub(super) const ROWS: &[Row] = &[
     refused("+--pack-dyn-relocs=android|android+relr", "Android's relocation formats"),
     refused("+--use-android-relr-tags", "Android's relocation formats"),
     refused("+--apply-dynamic-relocs", "storing the addends of dynamic relocations in place"),
-    refused("--audit, -P, --depaudit=LIBRARY", "audit libraries"),
     refused("-Bgroup", "group lookup rules"),
 ];

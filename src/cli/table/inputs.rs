@@ -15,6 +15,8 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.link.search.sysroot = (!v.is_empty()).then(|| v.into())),
     flag("-nostdlib", "Search only the folders that the command line names.",
         |s| s.link.search.no_default_folders = true),
+    value("--just-symbols=FILE", "Define the global symbols of FILE at the addresses that they have there, and link nothing of it.",
+        |s, v| s.link.inputs.push(Input::Symbols(v.into()))),
     value("-T, --script=FILE", "Read the linker script FILE.",
         |s, v| s.link.inputs.push(Input::Script(v.into(), s.flags))),
     checked("-m=EMULATION", "Link for this machine; -V lists them. By default the first input decides.",
@@ -24,6 +26,10 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.flags.as_needed = true),
     flag("--no-as-needed", "Depend on every following shared library (default).",
         |s| s.flags.as_needed = false),
+    flag("--copy-dt-needed-entries, +--add-needed", "Let the dependencies of the following shared libraries define names, and depend on those that do.",
+        |s| s.flags.with_dependencies = true),
+    flag("--no-copy-dt-needed-entries, +--no-add-needed", "Take definitions only from the libraries that are named (default).",
+        |s| s.flags.with_dependencies = false),
     flag("--whole-archive", "Link every member of the following archives.",
         |s| s.flags.whole_archive = true),
     flag("--no-whole-archive", "Link only the needed members of the following archives (default).",
@@ -47,8 +53,7 @@ pub(super) const ROWS: &[Row] = &[
     checked("+--end-lib", "End the objects that --start-lib began.",
         |s, _| s.end_lib()),
 
-    accepted("-EL, --no-accept-unknown-input-arch, --no-copy-dt-needed-entries, +--no-add-needed, +--fortran-common, \
-              +--no-dependent-libraries",
+    accepted("-EL, --no-accept-unknown-input-arch, +--fortran-common, +--no-dependent-libraries",
         "Sluice reads inputs this way in any case."),
     accepted("+--rsp-quoting=posix", "Response files are always quoted this way."),
     accepted("+--be8, +--fix-arm1176, +--no-fix-arm1176, +--fix-cortex-a8, +--no-fix-cortex-a8, +--fix-cortex-a53-843419, \
@@ -68,8 +73,6 @@ pub(super) const ROWS: &[Row] = &[
     refused("-EB, --accept-unknown-input-arch, --embedded-relocs, +--cmse-implib, +--android-memtag-heap, \
              +--android-memtag-stack", "this machine or its features"),
     refused("-a, -Y, -c, --mri-script=VALUE", "the conventions of HP-UX, Solaris and MRI linkers"),
-    refused("--just-symbols=FILE", "taking only the symbols of an input"),
-    refused("--copy-dt-needed-entries, +--add-needed", "linking against the dependencies of a shared library"),
     refused("+--dependent-libraries", "libraries that an object asks for"),
     refused("+--no-fortran-common", "leaving out an archive member that defines a common symbol"),
     refused("+--remap-inputs, +--remap-inputs-file, +--chroot, -C, +--directory=VALUE", "redirecting the paths of inputs"),

@@ -50,6 +50,12 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.report.warn_common = true),
     flag("+--no-warn-common", "Do not warn of that (default).",
         |s| s.link.report.warn_common = false),
+    flag("+--warn-backrefs", "Warn when the link needs a definition from an archive that comes before its use.",
+        |s| s.link.report.warn_backward_references = true),
+    flag("+--no-warn-backrefs", "Take such definitions silently (default).",
+        |s| s.link.report.warn_backward_references = false),
+    value("+--warn-backrefs-exclude=PATTERN", "Do not warn if the archive or its member matches PATTERN.",
+        |s, v| s.link.report.allowed_backward_references.push(name(v))),
     value("--dependency-file=FILE", "Write to FILE a rule for make or ninja that names every file read.",
         |s, v| s.link.report.dependency_file = Some(v.into())),
     flag("--warn-execstack", "Warn when an object makes the stack executable (default).",
@@ -70,12 +76,12 @@ pub(super) const ROWS: &[Row] = &[
     accepted("--warn-constructors, +--no-warn-constructors, --warn-once, \
               --warn-rwx-segments, --no-warn-rwx-segments, --warn-section-align, --warn-alternate-em, --warn-textrel, \
               --warn-shared-textrel, +--no-warn-shared-textrel, +--warn-ifunc-textrel, +--no-warn-ifunc-textrel, \
-              +--warn-backrefs, +--no-warn-backrefs, +--warn-drop-version, +--no-warn-drop-version, --no-warn-mismatch, \
+              +--warn-drop-version, +--no-warn-drop-version, --no-warn-mismatch, \
               +--warn-search-mismatch, --no-warn-search-mismatch, \
               +--detect-odr-violations, +--no-detect-odr-violations, +--no-error-execstack, +--no-error-rwx-segments, \
               +--vs-diagnostics",
         "These only choose among another linker's messages."),
-    accepted("+--warn-backrefs-exclude, +--debug=VALUE", "These only filter another linker's messages."),
+    accepted("+--debug=VALUE", "This only filters another linker's messages."),
     accepted("--print-map-discarded, --no-print-map-discarded, +--print-map-locals, +--no-print-map-locals",
         "These choose among the parts of GNU ld's map."),
 

@@ -23,6 +23,8 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.partial.dissolve_groups = true),
     flag("-q, --emit-relocs", "Keep the inputs' relocations in the output, for tools that move its code.",
         |s| s.link.emit_relocations = true),
+    flag("--noinhibit-exec", "Only warn of undefined and duplicate symbols, references to discarded sections and values that do not fit.",
+        |s| s.link.tolerate_errors = true),
     flag("--gc-sections", "Leave out the sections that nothing refers to.",
         |s| s.link.gc_sections = true),
     flag("--no-gc-sections", "Keep unreferenced sections (default).",
@@ -94,7 +96,6 @@ pub(super) const ROWS: &[Row] = &[
              +--verbose-bp-section-orderer[=VALUE]", "ordering sections by balanced partitioning"),
     refused("+--no-ctors-in-init-array", "keeping .ctors apart from .init_array"),
     refused("+--spare-program-headers=COUNT", "reserving program headers"),
-    refused("--noinhibit-exec", "writing an output in spite of errors"),
     refused("--force-exe-suffix", "adding .exe to the name of the output"),
     refused("+--incremental, +--incremental-full, +--incremental-update, +--incremental-changed, +--incremental-unchanged, \
              +--incremental-unknown, +--incremental-startup-unchanged, +--incremental-base, +--incremental-patch[=VALUE]",

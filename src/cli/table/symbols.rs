@@ -23,6 +23,8 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.symbols.allow_multiple_definition = true),
     flag("+--no-allow-multiple-definition", "Fail if a name has several definitions (default).",
         |s| s.link.symbols.allow_multiple_definition = false),
+    flag("--disable-multiple-abs-defs", "Fail also if one of the definitions comes from --just-symbols.",
+        |s| s.link.symbols.unique_absolute_definitions = true),
     flag("--no-undefined", "Fail if an object uses an undefined name, even in a shared library.",
         |s| s.link.symbols.allow_undefined = Some(false)),
     value("--unresolved-symbols=report-all|ignore-all|ignore-in-object-files|ignore-in-shared-libs",
@@ -79,7 +81,6 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.discard = Discard::Nothing),
 
     accepted("+--gnu-unique, --strip-discarded", "Sluice treats symbols this way in any case."),
-    accepted("--disable-multiple-abs-defs", "This matters only with --just-symbols."),
 
     refused("--ignore-unresolved-symbol=SYMBOL", "excusing a single undefined name"),
     refused("+--weak-unresolved-symbols", "making undefined names weak"),

@@ -7,6 +7,8 @@
 mod assigned;
 mod bids;
 mod commons;
+mod duplicates;
+mod library_needs;
 mod provided;
 mod scope;
 mod traits;
@@ -20,6 +22,8 @@ use assigned::ScriptSymbols;
 use bids::{Bid, Bids, Class, Remark};
 pub use commons::Common;
 use commons::Commons;
+use duplicates::Duplicate;
+pub use library_needs::check_libraries;
 pub use provided::{Provided, Provision};
 use scope::Scopes;
 pub use scope::Version;
@@ -28,7 +32,7 @@ pub use traits::Traits;
 use crate::batches::{Batches, Span};
 use crate::classify::{Destination, Sections};
 use crate::context::{Cx, Link, Remarks, table};
-use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity, all};
+use crate::diagnostic::{Errors, Problem, Result, all};
 use crate::elf::object::Home;
 use crate::elf::{self, Sym};
 use crate::ids::{Map, NameId, ObjectId, Referent, SymbolId};
@@ -212,17 +216,25 @@ pub fn bind<'a>(
     let globals = cx.for_each_with("settle", batches.iter(), Vec::new, |globals, spans| {
         cx.describe(|| resolved.describe(spans[0].list));
         globals.clear();
-        all(spans.iter().map(|span| binder.settle(span, globals)))?;
-        Ok(&*link.arena().copy(globals))
+        let mut duplicates = Vec::new();
+        all(spans.iter().map(|span| binder.settle(span, globals, &mut duplicates)))?;
+        Ok((&*link.arena().copy(globals), duplicates))
     });
     let for_libraries = binder.bind_unowned().map_err(|cause| resolved.objects[0].file.malformed(cause))?;
     symbols.uses_gnu_extensions = binder.uses_gnu_extensions.into_inner();
-    symbols.globals = all(globals)?;
+    let mut duplicates = Vec::new();
+    for (globals, more) in all(globals)? {
+        symbols.globals.push(globals);
+        duplicates.extend(more);
+    }
+    if !duplicates.is_empty() {
+        duplicates::report(link, resolved, sections, duplicates, &remarks)?;
+    }
     symbols.globals.push(link.arena().copy(&for_libraries));
     symbols.commons = commons.list;
     scopes.check_named_symbols(link, resolved, &symbols)?;
     symbols.versions = scopes.versions;
-    check_required(link, resolved, &symbols, &remarks)?;
+    check_required(link, resolved, &symbols)?;
     Ok(symbols)
 }
 
@@ -238,11 +250,10 @@ struct Binder<'r, 'a> {
 }
 
 impl Binder<'_, '_> {
-    /// Binds the names that the span's symbols own, and reports those that lost to another strong definition.
-    fn settle(&self, span: &Span, globals: &mut Vec<Global>) -> Result<()> {
+    /// Binds the names that the span's symbols own, and lists those that lost to another strong definition.
+    fn settle(&self, span: &Span, globals: &mut Vec<Global>, duplicates: &mut Vec<Duplicate>) -> Result<()> {
         let object = &self.resolved.objects[span.list];
         let first = (object.file.first_global + span.items.start) as u32;
-        let mut errors = Errors::default();
         for (index, mention) in (first..).zip(&object.mentions[span.items.clone()]) {
             let (name, symbol) = (mention.name(), SymbolId { object: object.id, index });
             let winner = self.bids.winner(name);
@@ -252,10 +263,13 @@ impl Binder<'_, '_> {
                 self.symbols.set_binding(name, global.binding);
                 globals.push(global);
             } else if mention.usage() == Use::Definition {
-                errors.0.extend(self.duplicate(object, name, symbol, winner.symbol()));
+                let duplicate = Duplicate { name, winner: winner.symbol(), loser: symbol };
+                if duplicate.is_real(self.link, self.resolved, self.sections) {
+                    duplicates.push(duplicate);
+                }
             }
         }
-        errors.into_result()
+        Ok(())
     }
 
     /// A name that the linker defines for a library alone has no owner. The null symbol stands in.
@@ -339,38 +353,10 @@ impl Binder<'_, '_> {
         traits.set(Traits::THREAD_LOCAL, elf::st_type(symbol.st_info) == elf::STT_TLS);
         traits
     }
-
-    fn duplicate(
-        &self,
-        object: &Object,
-        name: NameId,
-        loser: SymbolId,
-        winner: SymbolId,
-    ) -> Option<Diagnostic> {
-        let ours = self.resolved.symbol(loser);
-        let home = object.file.home(loser.index, &ours).ok()?;
-        if bids::is_discarded(home, self.sections.of(object))
-            || self.link.options.symbols.allow_multiple_definition
-        {
-            return None;
-        }
-        // `.symver foo, foo@@V` leaves two symbols for one definition, and headers repeat absolute ones.
-        let theirs = self.resolved.symbol(winner);
-        if (ours.st_shndx, ours.st_value) == (theirs.st_shndx, theirs.st_value)
-            && (loser.object == winner.object || home == Home::Absolute)
-        {
-            return None;
-        }
-        let defined_at = |symbol: SymbolId| {
-            format!("defined at {}", self.resolved.object(symbol.object).file.place_of_symbol(symbol.index))
-        };
-        let problem = Problem::DuplicateSymbol(self.link.display(self.resolved.name(name)));
-        Some(Diagnostic::from(problem).with_note(defined_at(winner)).with_note(defined_at(loser)))
-    }
 }
 
 /// Names that must be defined although no relocation uses them.
-fn check_required(link: &Link, resolved: &Resolved, symbols: &Symbols, remarks: &Remarks) -> Result<()> {
+fn check_required(link: &Link, resolved: &Resolved, symbols: &Symbols) -> Result<()> {
     let mut errors = Errors::default();
     let undefined = |name: &[u8]| match resolved.find(name) {
         Some(name) => resolved.undefined_symbol(link, name),
@@ -381,19 +367,6 @@ fn check_required(link: &Link, resolved: &Resolved, symbols: &Symbols, remarks: 
         if resolved.find(key).is_none_or(|key| symbols.binding(key).traits.contains(Traits::UNDEFINED)) {
             let origin = resolved.object(ObjectId(0)).file.origin;
             errors.0.push(undefined(key).at(origin).with_note("required by --require-defined"));
-        }
-    }
-    for &(library, name) in &resolved.run_time.wants {
-        let ours = symbols.defined(resolved, name).map(|name| symbols.binding(name).traits);
-        if ours.is_some_and(|traits| traits.contains(Traits::EXPORTED)) {
-            continue;
-        }
-        let mut diagnostic = undefined(name).at(resolved.libraries[library.index()].path);
-        diagnostic.notes.extend(ours.map(|_| "the output defines it, but hidden or local".into()));
-        if link.options.symbols.warn_unresolved {
-            remarks.send(diagnostic.with_severity(Severity::Warning));
-        } else {
-            errors.0.push(diagnostic.with_note("--allow-shlib-undefined leaves it to the loader"));
         }
     }
     errors.into_result()

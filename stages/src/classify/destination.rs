@@ -171,6 +171,7 @@ impl Standard {
             b'd' if family(".dtors") => Self::Destructors,
             b'b' if family(".bss") => Self::Bss,
             b'e' if is(".eh_frame") => Self::Frames,
+            b'g' if is(".got") => Self::Got,
             b'g' if family(".gcc_except_table") => Self::ExceptionTables,
             b'g' if starts(".gnu.linkonce.t.") => Self::Text,
             b'g' if starts(".gnu.linkonce.r.") => Self::ReadOnly,

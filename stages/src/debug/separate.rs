@@ -41,7 +41,7 @@ pub fn separate_debug_file<'r, 'a>(
         (layout.unloaded_offset(), layout.outputs.clone(), layout.segments.clone());
     hollow_out(layout)?;
     let size = layout.file_size();
-    let (sink, shares) = write_file(cx, &image, &path, false, |offset, bytes| {
+    let (sink, shares) = write_file(cx, &image, &path, false, None, |offset, bytes| {
         Digest::send(cx, &digests, offset | IN_DEBUG_FILE, bytes);
         share(bytes, offset, size)
     })?;

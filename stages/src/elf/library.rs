@@ -74,11 +74,7 @@ impl<'a> LibraryFile<'a> {
         for _ in 0..header.sh_info {
             let definition: VersionDefinition = read(bytes, offset).ok_or(CUT_SHORT)?;
             let name: VersionName = read(bytes, offset + u64::from(definition.names)).ok_or(CUT_SHORT)?;
-            let index = usize::from(definition.index & !VERSYM_HIDDEN);
-            if index > VER_NDX_GLOBAL.into() {
-                self.version_names.resize(self.version_names.len().max(index + 1), None);
-                self.version_names[index] = Some(string_at(strings, name.name)?);
-            }
+            set_version_name(&mut self.version_names, definition.index, string_at(strings, name.name)?);
             if definition.next == 0 {
                 break;
             }
@@ -125,6 +121,42 @@ impl<'a> LibraryFile<'a> {
             self.version(index) <= VER_NDX_GLOBAL && st_bind(self.symbol(index).st_info) != STB_WEAK
         };
         self.references().filter(is_wanted).map(|index| self.name(index))
+    }
+
+    /// The names that it cannot do without in a certain version, each with that version.
+    pub fn versioned_wants(&self) -> Parsed<Vec<(&'a [u8], &'a [u8])>> {
+        let versions = self.read_needed_versions()?;
+        let strong = self.references().filter(|&index| st_bind(self.symbol(index).st_info) != STB_WEAK);
+        let versioned = strong.filter_map(|index| {
+            Some((index, (*versions.get(usize::from(self.version(index) & !VERSYM_HIDDEN))?)?))
+        });
+        versioned.map(|(index, version)| Ok((self.name(index)?, version))).collect()
+    }
+
+    /// The name of each version that the library asks of others, by index.
+    fn read_needed_versions(&self) -> Parsed<Vec<Option<&'a [u8]>>> {
+        const CUT_SHORT: Malformed = Malformed("a version requirement is cut short");
+        let mut names = Vec::new();
+        let Some(header) =
+            self.elf.headers.iter().map(Unaligned::get).find(|header| header.sh_type == SHT_GNU_VERNEED)
+        else {
+            return Ok(names);
+        };
+        let (bytes, strings) = (self.elf.contents(&header)?, self.elf.linked_strings(&header)?);
+        // Records could share their entries, but an honest table has no more of them than fit in it.
+        let (mut offset, mut room) = (0, bytes.len() / size_of::<VersionNeedEntry>());
+        for _ in 0..header.sh_info {
+            let need: VersionNeed = read(bytes, offset).ok_or(CUT_SHORT)?;
+            room = room.checked_sub(1 + usize::from(need.entry_count)).ok_or(CUT_SHORT)?;
+            let mut entry_offset = offset + u64::from(need.entries);
+            for _ in 0..need.entry_count {
+                let entry: VersionNeedEntry = read(bytes, entry_offset).ok_or(CUT_SHORT)?;
+                set_version_name(&mut names, entry.index, string_at(strings, entry.name)?);
+                entry_offset += u64::from(entry.next);
+            }
+            offset += u64::from(need.next);
+        }
+        Ok(names)
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = u32> {
@@ -202,6 +234,14 @@ impl<'a> LibraryFile<'a> {
             (segment.p_type == PT_GNU_RELRO || (segment.p_type == PT_LOAD && segment.p_flags & PF_W == 0))
                 && address.wrapping_sub(segment.p_vaddr) < segment.p_memsz
         })
+    }
+}
+
+fn set_version_name<'a>(names: &mut Vec<Option<&'a [u8]>>, index: u16, name: &'a [u8]) {
+    let index = usize::from(index & !VERSYM_HIDDEN);
+    if index > VER_NDX_GLOBAL.into() {
+        names.resize(names.len().max(index + 1), None);
+        names[index] = Some(name);
     }
 }
 

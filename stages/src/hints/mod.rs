@@ -1,10 +1,10 @@
-//! Hints: what helps with an undefined symbol. They take searches, so only a failed link pays for them.
+//! Hints: what helps with an undefined or duplicate symbol. They take searches, so only a failed link pays for them.
 
 mod libraries;
 mod near_miss;
 mod source_line;
 
-pub use source_line::source_line;
+pub use source_line::{definition_line, source_line};
 
 use crate::context::Link;
 use crate::resolve::Resolved;

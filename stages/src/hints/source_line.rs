@@ -1,16 +1,16 @@
-//! Finds the source file and line of an instruction in an object's DWARF line table.
+//! Finds source files and lines in an object's DWARF data.
 
+use std::convert::Infallible;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use gimli::{
-    AttributeValue, DebugLine, DebugLineOffset, EndianSlice, LineProgramHeader, LineRow, LittleEndian,
-};
+use gimli::{AttributeValue, DwarfSections, EndianSlice, LittleEndian, Operation, UnitRef};
 
 use crate::classify::{Sections, View};
 use crate::elf::object::Home;
 use crate::elf::{self, RelocationInfo};
+use crate::ids::SymbolId;
 use crate::resolve::Resolved;
 use crate::target::{Target, with_target};
 
@@ -18,6 +18,10 @@ use crate::target::{Target, with_target};
 const BASE: u64 = 1 << 31;
 
 type Bytes<'b> = EndianSlice<'b, LittleEndian>;
+type Unit<'u, 'b> = UnitRef<'u, Bytes<'b>>;
+
+/// A file, by its index in a unit's line table, and a line.
+type Position = (u64, u64);
 
 /// `file:line` for an offset in a section of code.
 pub fn source_line<'a>(
@@ -26,54 +30,102 @@ pub fn source_line<'a>(
     code: View<'_, 'a>,
     offset: u64,
 ) -> Option<String> {
-    let named = |name: &str| {
-        let indexes = 0..code.object.file.elf.headers.len() as u32;
-        let mut views = indexes.map(|index| sections.view(resolved, code.object.section(index)));
-        // A section that is being stripped has not been expanded.
-        views.find(|view| {
-            view.name() == name.as_bytes() && view.header().sh_flags & u64::from(elf::SHF_COMPRESSED) == 0
-        })
-    };
-    let table = relocated(resolved, named(".debug_line")?, code.index())?;
-    let string = |value: AttributeValue<Bytes>| -> Option<PathBuf> {
-        let (section, offset) = match value {
-            AttributeValue::String(bytes) => return Some(OsStr::from_bytes(bytes.slice()).into()),
-            AttributeValue::DebugLineStrRef(offset) => (".debug_line_str", offset.0),
-            AttributeValue::DebugStrRef(offset) => (".debug_str", offset.0),
-            _ => return None,
-        };
-        Some(OsStr::from_bytes(elf::string_at(named(section)?.contents().ok()?, offset as u32).ok()?).into())
-    };
-
-    let (header, row) = find_row(&table, code.word_size() as u8, BASE.checked_add(offset)?)?;
-    let file = row.file(&header)?;
-    // Folder 0 is where the compiler ran, and a path relative to it is the one that the user typed.
-    let folder = file.directory(&header).filter(|_| file.directory_index() != 0).and_then(string);
-    Some(format!("{}:{}", folder.unwrap_or_default().join(string(file.path_name())?).display(), row.line()?))
+    search_units(resolved, sections, code, |unit| find_instruction(unit, BASE.checked_add(offset)?))
 }
 
-fn find_row(table: &[u8], word_size: u8, address: u64) -> Option<(LineProgramHeader<Bytes<'_>>, LineRow)> {
-    let mut start = 0;
-    while start < table.len() {
-        let mut rows = DebugLine::new(table, LittleEndian)
-            .program(DebugLineOffset(start), word_size, None, None)
-            .ok()?
-            .rows();
-        start += rows.header().unit_length() + usize::from(rows.header().format().initial_length_size());
-        let mut previous: Option<LineRow> = None;
-        while let Some((header, row)) = rows.next_row().ok()? {
-            if let Some(previous) =
-                previous.filter(|previous| (previous.address()..row.address()).contains(&address))
-            {
-                return Some((header.clone(), previous));
-            }
-            previous = (!row.end_sequence()).then_some(*row);
+/// `file:line` for the function or variable that a symbol defines.
+pub fn definition_line<'a>(resolved: &Resolved<'a>, sections: &Sections<'a>, id: SymbolId) -> Option<String> {
+    let (object, symbol) = (resolved.object(id.object), resolved.symbol(id));
+    let Home::Section(section) = object.file.home(id.index, &symbol).ok()? else { return None };
+    let section = sections.view(resolved, object.section(section));
+    if section.header().sh_flags & u64::from(elf::SHF_EXECINSTR) != 0 {
+        return source_line(resolved, sections, section, symbol.st_value);
+    }
+    search_units(resolved, sections, section, |unit| find_variable(unit, BASE.checked_add(symbol.st_value)?))
+}
+
+fn search_units<'a>(
+    resolved: &Resolved<'a>,
+    sections: &Sections<'a>,
+    subject: View<'_, 'a>,
+    find: impl Fn(Unit) -> Option<Position>,
+) -> Option<String> {
+    let indexes = 0..subject.object.file.elf.headers.len() as u32;
+    let views = indexes.map(|index| sections.view(resolved, subject.object.section(index)));
+    // A section that is being stripped has not been expanded, and one in a group holds only types or macros.
+    let unwanted = u64::from(elf::SHF_ALLOC | elf::SHF_COMPRESSED | elf::SHF_GROUP);
+    let candidates: Vec<_> = views
+        .filter(|view| view.header().sh_flags & unwanted == 0 && view.name().starts_with(b".debug_"))
+        .collect();
+    let Ok(data) = DwarfSections::load(|id| {
+        let view = candidates.iter().find(|view| view.name() == id.name().as_bytes());
+        Ok::<_, Infallible>(
+            view.and_then(|&view| relocated(resolved, view, subject.index())).unwrap_or_default(),
+        )
+    });
+    let dwarf = data.borrow(|bytes| Bytes::new(bytes, LittleEndian));
+    let mut headers = dwarf.units();
+    while let Some(header) = headers.next().ok()? {
+        let unit = dwarf.unit(header).ok()?;
+        if let Some((file, line)) = find(unit.unit_ref(&dwarf)) {
+            return Some(format!("{}:{line}", path(unit.unit_ref(&dwarf), file)?.display()));
         }
     }
     None
 }
 
-/// The line table with its addresses and string offsets filled in.
+fn path(unit: Unit, file: u64) -> Option<PathBuf> {
+    let string = |value| Some(PathBuf::from(OsStr::from_bytes(unit.attr_string(value).ok()?.slice())));
+    let header = unit.line_program.as_ref()?.header();
+    let file = header.file(file)?;
+    // Folder 0 is where the compiler ran, and a path relative to it is the one that the user typed.
+    let folder = file.directory(header).filter(|_| file.directory_index() != 0).and_then(string);
+    Some(folder.unwrap_or_default().join(string(file.path_name())?))
+}
+
+fn find_instruction(unit: Unit, address: u64) -> Option<Position> {
+    let (mut rows, mut previous) = (unit.line_program.clone()?.rows(), None::<gimli::LineRow>);
+    while let Some((_, row)) = rows.next_row().ok()? {
+        if let Some(previous) =
+            previous.filter(|previous| (previous.address()..row.address()).contains(&address))
+        {
+            return Some((previous.file_index(), previous.line()?.get()));
+        }
+        previous = (!row.end_sequence()).then_some(*row);
+    }
+    None
+}
+
+fn find_variable(unit: Unit, address: u64) -> Option<Position> {
+    let address_in = |location: AttributeValue<Bytes>| match location
+        .exprloc_value()?
+        .operations(unit.encoding())
+        .next()
+        .ok()??
+    {
+        Operation::Address { address } => Some(address),
+        Operation::AddressIndex { index } => unit.address(index).ok(),
+        // The offset of a thread-local variable.
+        Operation::UnsignedConstant { value } => Some(value),
+        _ => None,
+    };
+    let mut entries = unit.entries();
+    while let Some(entry) = entries.next_dfs().ok()? {
+        if entry.attr_value(gimli::DW_AT_location).and_then(address_in) == Some(address) {
+            // A definition repeats only what differs from its declaration.
+            let declaration = match entry.attr_value(gimli::DW_AT_specification) {
+                Some(AttributeValue::UnitRef(offset)) => unit.entry(offset).ok(),
+                _ => None,
+            };
+            let attribute = |name| entry.attr_value(name).or_else(|| declaration.as_ref()?.attr_value(name));
+            let AttributeValue::FileIndex(file) = attribute(gimli::DW_AT_decl_file)? else { return None };
+            return Some((file, attribute(gimli::DW_AT_decl_line)?.udata_value()?));
+        }
+    }
+    None
+}
+
+/// A debug section with its addresses and string offsets filled in.
 fn relocated(resolved: &Resolved, table: View, code: u32) -> Option<Vec<u8>> {
     let (file, mut bytes) = (table.object.file, table.contents().ok()?.to_vec());
     for entry in table.relocations().ok()?.iter().map(|entry| entry.get()) {

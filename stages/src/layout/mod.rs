@@ -62,7 +62,7 @@ pub struct Layout<'a> {
     /// By destination: the index of its output section.
     by_destination: Vec<Option<u32>>,
     anchors: Map<Anchor, Placement>,
-    /// Where a script has put the linker's own tables in their output sections.
+    /// Where the linker's own tables are in the output sections that they share.
     portions: Map<Standard, Range<u64>>,
     pub placements: Placements<'a>,
     pub packed: PackedRelocations,
@@ -169,6 +169,7 @@ impl Contents<'_> {
         self.slots.variables.contribute(&mut contributions);
         self.dynamic.contribute(options, &self.slots, &mut contributions);
         self.frames.contribute(options, &mut contributions);
+        synthetic::frame_pointers::contribute(self, &mut contributions);
 
         contributions
     }

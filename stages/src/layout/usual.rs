@@ -1,5 +1,7 @@
 //! The layout of a link that has no script to say otherwise.
 
+use std::ops::Range;
+
 use super::{Contents, Layout, Output, Placement, order, segments};
 use crate::bind::Provided;
 use crate::classify::{Destination, Sections, Standard};
@@ -13,7 +15,8 @@ use crate::synthetic::{Anchor, Contribution};
 pub fn arrange<'a>(cx: &Cx<'_, 'a>, layout: &mut Layout<'a>) -> Result<()> {
     let mut builder = Builder::new(&layout.contents.sections);
     builder.add_contents(cx.options, &layout.contents)?;
-    let Builder { mut outputs, anchors, .. } = builder;
+    let Builder { mut outputs, anchors, got, .. } = builder;
+    layout.portions.extend(got.map(|range| (Standard::Got, range)));
     outputs.sort_by_cached_key(|output| order::key(output, &layout.contents.sections, cx.options));
     layout.outputs = outputs;
     layout.register_outputs(0)?;
@@ -42,6 +45,8 @@ struct Builder<'r, 'a> {
     outputs: Vec<Output<'a>>,
     by_destination: Vec<Option<usize>>,
     anchors: Vec<(Anchor, Destination, u64)>,
+    /// The linker's own part of `.got`, if inputs come before it.
+    got: Option<Range<u64>>,
 }
 
 impl<'r, 'a> Builder<'r, 'a> {
@@ -51,6 +56,7 @@ impl<'r, 'a> Builder<'r, 'a> {
             outputs: Vec::with_capacity(48),
             by_destination: vec![None; sections.destination_bound()],
             anchors: Vec::new(),
+            got: None,
         }
     }
 
@@ -100,6 +106,9 @@ impl<'r, 'a> Builder<'r, 'a> {
         }
         let output = self.output(contribution.destination, Some(contribution.attributes()));
         let (destination, start) = (output.destination, output.add_generated(contribution)?);
+        if start > 0 && destination == Standard::Got.into() {
+            self.got = Some(start..output.size);
+        }
         self.anchors.extend(contribution.anchor.map(|anchor| (anchor, destination, start)));
         Ok(())
     }

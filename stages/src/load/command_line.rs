@@ -9,11 +9,8 @@ use crate::elf::object::ObjectFile;
 use crate::elf::{self, ElfFile, Origin, Sym, Unaligned};
 use crate::ids::FileId;
 use crate::lto::Pass;
-use crate::open::Inputs;
+use crate::open::{CUSTOMARY_NAMES, Inputs};
 use crate::script::{Assignment, Pattern, PatternSet};
-
-/// Names that old libraries expect an executable to export.
-const CUSTOMARY: [&[u8]; 3] = [b"_end", b"_edata", b"__bss_start"];
 
 pub fn object<'a>(link: &Link<'a>, inputs: &Inputs<'a>) -> &'a ObjectFile<'a> {
     let directives = &inputs.directives;
@@ -38,7 +35,7 @@ pub fn object<'a>(link: &Link<'a>, inputs: &Inputs<'a>) -> &'a ObjectFile<'a> {
         add(name, elf::STB_GLOBAL, elf::SHN_UNDEF);
     }
     if !link.is_shared() && !link.options.is_partial() && !directives.script.lays_out {
-        CUSTOMARY.into_iter().for_each(|name| add(name, elf::STB_WEAK, elf::SHN_UNDEF));
+        CUSTOMARY_NAMES.into_iter().for_each(|name| add(name, elf::STB_WEAK, elf::SHN_UNDEF));
     }
     if let Pass::AfterCompiling(relink) = link.pass {
         // One hidden reference hides the definition too.

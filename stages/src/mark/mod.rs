@@ -15,8 +15,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 pub use graph::{SectionGraph, Via};
 pub use roots::{Root, roots};
-pub use scan::Demands;
 use scan::Scanner;
+pub use scan::{Demands, FramePointer};
 use sluice_graphs::{AtomicBitSet, Budget, reach, reach_by_matrix};
 
 use crate::batches::Batches;

@@ -8,6 +8,7 @@ use crate::context::{Link, Remarks};
 use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity};
 use crate::hints::{explain_undefined, source_line};
 use crate::ids::{Map, NameId, SectionId};
+use crate::relocation::{Fault, Refusal};
 use crate::resolve::Resolved;
 
 /// How many more uses of an undefined name are listed after the first.
@@ -38,16 +39,13 @@ pub fn report<'a>(
             .send(warning.with_note("recompile with -fPIC to avoid them").with_severity(Severity::Warning));
     }
 
-    let mut errors = Errors(undefined_symbols(link, resolved, sections, &live.demands.missing));
-    if link.options.symbols.warn_unresolved {
-        errors.0.drain(..).for_each(|error| remarks.send(error.with_severity(Severity::Warning)));
+    let undefined = Errors(undefined_symbols(link, resolved, sections, &live.demands.missing));
+    let mut errors = undefined.excuse_if(link.options.warns_of_undefined(), remarks);
+    for (section, entry, fault) in &live.demands.faults {
+        let is_excused = link.options.tolerate_errors && matches!(fault, Fault::Refused(Refusal::Discarded));
+        let error = Errors::from(fault.explain(link, resolved, view(*section), entry));
+        errors.0.extend(error.excuse_if(is_excused, remarks).0);
     }
-    errors.0.extend(
-        live.demands
-            .faults
-            .iter()
-            .map(|(section, entry, fault)| fault.explain(link, resolved, view(*section), entry)),
-    );
     errors.into_result()
 }
 
@@ -70,10 +68,10 @@ fn undefined_symbols<'a>(
     let problems: Vec<_> = by_name.iter().map(|(name, _)| resolved.undefined_symbol(link, *name)).collect();
     // Details take searches. A message that is not shown does without, as does a link that will be tried again.
     let will_retry =
-        !link.reach_back && link.should_reach_back.load(Relaxed) && !link.options.symbols.warn_unresolved;
+        !link.reach_back && link.should_reach_back.load(Relaxed) && !link.options.warns_of_undefined();
     let shown = if will_retry { 0 } else { link.options.report.error_limit() };
     let names: Vec<_> = by_name.iter().take(shown).map(|(name, _)| resolved.name(*name)).collect();
-    let mut hints = match names.is_empty() || link.options.symbols.warn_unresolved {
+    let mut hints = match names.is_empty() || link.options.warns_of_undefined() {
         true => Vec::new().into_iter(),
         false => explain_undefined(link, resolved, &names).into_iter(),
     };

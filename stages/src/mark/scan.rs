@@ -24,6 +24,7 @@ pub struct Demands {
     /// Such pointers that go in `.relr.dyn` instead.
     pub packed: Vec<(SectionId, u64)>,
     pub look_ups: Vec<Vec<LookUp>>,
+    pub frame_pointers: Vec<FramePointer>,
     pub uses_got_base: bool,
     pub uses_tls_module: bool,
     /// The first dynamic relocation in a read-only section.
@@ -39,6 +40,20 @@ pub struct LookUp {
     pub section: SectionId,
     pub offset: u64,
     pub addend: i64,
+}
+
+/// A pointer in an input `.eh_frame` that needs a dynamic relocation.
+pub struct FramePointer {
+    pub section: SectionId,
+    offset: u64,
+    /// What the loader looks up. Without it, it adds the load address.
+    pub name: Option<NameId>,
+}
+
+impl FramePointer {
+    pub fn position(&self) -> (SectionId, u64) {
+        (self.section, self.offset)
+    }
 }
 
 pub struct Scanner<'r, 'a> {
@@ -150,7 +165,7 @@ impl<'a> Scanner<'_, 'a> {
     ) -> Result<bool, Fault> {
         if let (true, Referent::Global(name)) = (traits.contains(Traits::MISSING), referent) {
             demands.missing.push((view.id, entry.r_offset, name));
-            return Ok(self.options.symbols.warn_unresolved);
+            return Ok(self.options.warns_of_undefined());
         }
         if traits.contains(Traits::DISCARDED) {
             return if may_refer_to_discarded(view) {
@@ -187,6 +202,10 @@ impl<'a> Scanner<'_, 'a> {
             Action::Refuse(refusal) => return Err(Fault::Refused(refusal)),
             Action::AddLoadAddress | Action::LookUp => {
                 if !view.section.flags.contains(Flags::WRITABLE) {
+                    if view.section.role == Role::Unwind {
+                        self.note_frame_pointer(view, entry, referent, action, demands);
+                        return Ok(());
+                    }
                     self.note_text_relocation(view, entry, demands)?;
                 }
                 let offset = view.final_offset(entry.r_offset);
@@ -227,10 +246,26 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     #[cold]
+    fn note_frame_pointer(
+        &self,
+        view: View,
+        entry: &Rela,
+        referent: Referent,
+        action: Action,
+        demands: &mut Demands,
+    ) {
+        let name = match (action, referent) {
+            (Action::LookUp, Referent::Global(name)) => {
+                self.note_needs(referent, Needs::NAME, demands);
+                Some(name)
+            }
+            _ => None,
+        };
+        demands.frame_pointers.push(FramePointer { section: view.id, offset: entry.r_offset, name });
+    }
+
+    #[cold]
     fn note_text_relocation(&self, view: View, entry: &Rela, demands: &mut Demands) -> Result<(), Fault> {
-        if view.section.role == Role::Unwind {
-            return Err(Fault::Refused(Refusal::NotPositionIndependent));
-        }
         if self.options.dynamic.allow_text_relocations == Some(false) {
             return Err(Fault::Refused(Refusal::TextRelocation));
         }
@@ -250,6 +285,7 @@ impl Demands {
             all.relative.extend(part.relative);
             all.packed.extend(part.packed);
             all.look_ups.extend(part.look_ups);
+            all.frame_pointers.extend(part.frame_pointers);
             all.uses_got_base |= part.uses_got_base;
             all.uses_tls_module |= part.uses_tls_module;
             all.text_relocation = all.text_relocation.into_iter().chain(part.text_relocation).min();
@@ -260,6 +296,7 @@ impl Demands {
         all.relative.sort_unstable_by_key(|(section, _)| *section);
         all.missing.sort_by_key(|&(section, offset, _)| (section, offset));
         all.missing.dedup();
+        all.frame_pointers.sort_unstable_by_key(FramePointer::position);
         all.faults.sort_by_key(|(section, entry, _)| (*section, entry.r_offset));
         all.faults.dedup_by_key(|(section, entry, _)| (*section, entry.r_offset));
         all

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::binary::embed;
 use super::search::{Request, Searcher, Wanted};
-use super::{IndexRun, Library};
+use super::{IndexRun, Library, symbols_only};
 use crate::diagnostic::{Diagnostic, Problem, Result};
 use crate::elf::archive::{ArchiveFile, Contents, is_archive};
 use crate::elf::library::LibraryFile;
@@ -36,7 +36,7 @@ pub struct ArchiveContents<'a> {
 
 pub fn open_request<'a>(searcher: &Searcher<'a>, request: &Request<'a>) -> Result<Opened<'a>> {
     let cannot_open = |path: &Path, cause| Problem::io("open", &cause).at(path);
-    if let Wanted::Path(path) = request.wanted {
+    if let Wanted::Path(path) | Wanted::Symbols(path) = request.wanted {
         let data = searcher.store.read(path).map_err(|cause| cannot_open(path, cause))?;
         return identify(path, data, request, searcher);
     }
@@ -73,6 +73,9 @@ fn identify<'a>(
     let (origin, target) = (Origin { path, member: None }, searcher.target);
     let kind = if request.binary {
         Kind::Object(searcher.store.arena.copy(&embed(path, data, target)))
+    } else if let Wanted::Symbols(_) = request.wanted {
+        let arena = &searcher.store.arena;
+        Kind::Object(arena.copy(&symbols_only::extract(origin, data, target, arena)?))
     } else if is_archive(data) {
         Kind::Archive(Box::new(
             list_members(data, request.whole_archive).map_err(|cause| origin.malformed(cause))?,

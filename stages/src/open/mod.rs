@@ -7,6 +7,7 @@ mod identify;
 mod machine;
 mod scripts;
 mod search;
+mod symbols_only;
 
 use std::ops::Range;
 use std::path::Path;
@@ -29,6 +30,8 @@ use crate::target::Description;
 /// How deeply scripts may name other scripts.
 const MAX_SCRIPT_DEPTH: usize = 32;
 const FILES_PER_CHUNK: usize = 16;
+/// Names that every executable has, because old libraries expect it to export them.
+pub const CUSTOMARY_NAMES: [&[u8]; 3] = [b"_end", b"_edata", b"__bss_start"];
 
 pub struct Inputs<'a> {
     pub target: &'static Description,
@@ -122,12 +125,24 @@ pub fn open<'a>(cx: &Cx<'_, 'a>) -> Result<Inputs<'a>> {
             false => Vec::new(),
         },
     };
-    let mut flat =
-        Flattener { inputs, tree, placed: Map::default(), by_name: Map::default(), whole: Set::default() };
+    let mut flat = Flattener {
+        inputs,
+        tree,
+        placed: Map::default(),
+        by_name: Map::default(),
+        whole: Set::default(),
+        with_dependencies: Vec::new(),
+    };
     let mut errors = Errors::default();
     flat.add_all(&top, 0, &mut errors);
     errors.0.dedup();
     errors.into_result()?;
+    // As in GNU ld, they come after the whole command line, and are needed only if they are used.
+    if !flat.with_dependencies.is_empty() {
+        let closure = flat.inputs.open_dependencies(cx.shared(), &flat.with_dependencies);
+        let dependencies = &closure.libraries[flat.with_dependencies.len()..];
+        flat.inputs.steps.extend(dependencies.iter().map(|&id| Step::Library { id, as_needed: true }));
+    }
     if let Pass::AfterCompiling(relink) = cx.pass {
         relink.rearrange(cx.shared(), &mut flat.inputs);
     }
@@ -168,6 +183,7 @@ impl<'a> Tree<'a> {
             Input::Script(path, flags) => {
                 self.node(Wanted::Script(path), InputFlags { binary: false, ..*flags })
             }
+            Input::Symbols(path) => self.node(Wanted::Symbols(path), InputFlags::default()),
             Input::StartGroup => Node::StartGroup,
             Input::EndGroup => Node::EndGroup,
         }
@@ -228,6 +244,8 @@ struct Flattener<'a> {
     by_name: Map<&'a [u8], usize>,
     /// Archives that have been linked whole, and so have nothing more to give.
     whole: Set<&'a Path>,
+    /// The libraries whose dependencies may define names.
+    with_dependencies: Vec<LibraryId>,
 }
 
 impl<'a> Flattener<'a> {
@@ -313,6 +331,7 @@ impl<'a> Flattener<'a> {
                     })
                 });
                 inputs.steps.push(Step::Library { id: LibraryId(id as u32), as_needed: flags.as_needed });
+                self.with_dependencies.extend(flags.with_dependencies.then_some(LibraryId(id as u32)));
             }
             Kind::Script(_) => {
                 // While a script is being walked its children are out of the map, which exposes a loop.

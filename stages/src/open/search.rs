@@ -21,6 +21,8 @@ pub struct Request<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Wanted<'a> {
     Path(&'a Path),
+    /// The operand of `--just-symbols`.
+    Symbols(&'a Path),
     /// The operand of `-l`.
     Library(&'a OsStr),
     /// The operand of `-T`.
@@ -112,7 +114,7 @@ impl<'a> Searcher<'a> {
     /// The paths to try, in order, for a request that involves a search.
     pub fn candidates(&self, request: &Request) -> impl Iterator<Item = PathBuf> {
         let (first, names): (Vec<PathBuf>, Vec<PathBuf>) = match request.wanted {
-            Wanted::Path(path) => (vec![path.into()], Vec::new()),
+            Wanted::Path(path) | Wanted::Symbols(path) => (vec![path.into()], Vec::new()),
             Wanted::Script(path) => (vec![path.into()], vec![path.into()]),
             Wanted::InScript { name, script } => {
                 (vec![script.with_file_name(name), name.into()], vec![name.into()])
@@ -154,7 +156,7 @@ fn is_inside(file: &Path, folder: &Path) -> bool {
 impl fmt::Display for Wanted<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Path(path) | Self::Script(path) => write!(out, "{}", path.display()),
+            Self::Path(path) | Self::Script(path) | Self::Symbols(path) => write!(out, "{}", path.display()),
             Self::Library(name) => write!(out, "-l{}", name.display()),
             Self::InScript { name, script } => {
                 write!(out, "{}, which {} names", name.display(), script.display())

@@ -1,6 +1,7 @@
 //! Reports: what a user can ask to be told about a link. Each is an actor that exists only on request,
 //! and whose result is its text for standard output, if it has any.
 
+mod backward_references;
 mod dependencies;
 mod extractions;
 mod liveness;
@@ -11,6 +12,7 @@ mod trace;
 
 use std::path::Path;
 
+pub use backward_references::warn_of_backward_references;
 pub use dependencies::write_dependencies;
 pub use extractions::{explain_extractions, list_extractions};
 pub use liveness::explain_liveness;

@@ -51,6 +51,8 @@ pub struct Resolved<'a> {
     pub displaced_commons: Map<NameId, Displacer>,
     /// Undefined names that a library defines which was not needed at its place on the command line.
     in_dropped_libraries: Set<NameId>,
+    /// If archives may reach back: the names that were undefined at the end of the command line.
+    pub sought_backwards: Set<NameId>,
 }
 
 #[derive(Clone, Copy)]
@@ -143,6 +145,7 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, mut inputs: Inputs<'a>, loaded: Loaded<'a>) 
         run_time,
         displaced_commons: outcome.displaced_commons,
         in_dropped_libraries: outcome.in_dropped_libraries,
+        sought_backwards: outcome.sought_backwards,
     })
 }
 

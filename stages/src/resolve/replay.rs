@@ -25,6 +25,7 @@ pub struct Outcome<'a> {
     /// In the order that they were found to be needed, each with the position of its step.
     pub needed: Vec<(usize, LibraryId)>,
     pub in_dropped_libraries: Set<NameId>,
+    pub sought_backwards: Set<NameId>,
     pub displaced_commons: Map<NameId, Displacer>,
 }
 
@@ -94,11 +95,20 @@ impl<'r, 'a> Replay<'r, 'a> {
         if let Some(&(start, listings)) = groups.first() {
             replay.repeat(start..inputs.steps.len(), listings)?;
         }
+        let mut sought_backwards = Set::default();
         if link.reach_back {
+            sought_backwards.extend(
+                (0..)
+                    .map(NameId)
+                    .zip(&replay.seen)
+                    .filter(|(_, seen)| seen.is_undefined())
+                    .map(|(name, _)| name),
+            );
             replay.repeat(0..inputs.steps.len(), usize::MAX)?;
         }
         Ok(Outcome {
             in_dropped_libraries: replay.in_dropped_libraries(),
+            sought_backwards,
             objects: replay.objects,
             extractions: replay.extractions,
             needed: replay.needed,

@@ -14,6 +14,8 @@ pub struct RunTime<'a> {
     pub known: &'a [bool],
     /// The names that a library cannot do without and that no library defines.
     pub wants: Vec<(LibraryId, &'a [u8])>,
+    /// All the libraries that will be loaded, if what they want is to be checked and can be.
+    pub checked: Vec<LibraryId>,
 }
 
 pub fn survey<'a>(
@@ -24,7 +26,7 @@ pub fn survey<'a>(
     answers: &mut Vec<Answers>,
 ) -> Result<RunTime<'a>> {
     // A shared library exports all that it can in any case.
-    let should_check = !cx.options.symbols.allow_shlib_undefined.unwrap_or(cx.is_shared());
+    let should_check = cx.options.checks_libraries();
     if needed.is_empty() || (cx.is_shared() && !should_check) {
         return Ok(RunTime::default());
     }
@@ -42,8 +44,9 @@ pub fn survey<'a>(
     }
 
     let mut wants = Vec::new();
-    let files = || closure.libraries.iter().map(|library| &inputs.libraries[library.index()].file);
-    for &id in closure.libraries.iter().filter(|_| should_check && closure.is_complete) {
+    let checked = if should_check && closure.is_complete { closure.libraries } else { Vec::new() };
+    let files = || checked.iter().map(|library| &inputs.libraries[library.index()].file);
+    for &id in &checked {
         if let Some(listed) = loaded.library_wants.get(id.index()) {
             wants.extend(
                 listed
@@ -62,5 +65,5 @@ pub fn survey<'a>(
             }
         }
     }
-    Ok(RunTime { known, wants })
+    Ok(RunTime { known, wants, checked })
 }

@@ -1,5 +1,6 @@
 //! Plan dynamic tables: everything that the loader reads, and `.dynamic`, which tells it where that is.
 
+use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use crate::context::{Cx, Link};
 use crate::diagnostic::{Problem, Result};
 use crate::elf::*;
 use crate::gather::Gathered;
-use crate::ids::{NameId, Referent};
+use crate::ids::{NameId, Referent, Set};
 use crate::locate::Image;
 use crate::mark::Live;
 use crate::options::{HashStyle, LoaderFlag, Options, OutputKind, Symbolic};
@@ -86,15 +87,13 @@ impl Dynamic<'_> {
 
     fn add_names(&mut self, options: &Options) {
         let dynamic = &options.dynamic;
-        let mut run_paths: Vec<&[u8]> = Vec::new();
-        for path in &dynamic.run_paths {
-            run_paths.extend(Some(path.as_bytes()).filter(|path| !run_paths.contains(path)));
-        }
-        let run_path = (!run_paths.is_empty()).then(|| run_paths.join(&b':'));
+        let lists = [
+            (if dynamic.old_tags { DT_RPATH } else { DT_RUNPATH }, join_distinct(&dynamic.run_paths)),
+            (DT_AUDIT, join_distinct(&dynamic.auditors)),
+            (DT_DEPAUDIT, join_distinct(&dynamic.dependency_auditors)),
+        ];
         let names = (dynamic.soname.iter().map(|name| (DT_SONAME, name.as_bytes())))
-            .chain(
-                run_path.as_deref().map(|path| (if dynamic.old_tags { DT_RPATH } else { DT_RUNPATH }, path)),
-            )
+            .chain(lists.iter().filter_map(|(tag, list)| Some((*tag, list.as_deref()?))))
             .chain(dynamic.filters.iter().map(|name| (DT_FILTER, name.as_bytes())))
             .chain(dynamic.auxiliaries.iter().map(|name| (DT_AUXILIARY, name.as_bytes())));
         for (tag, name) in names {
@@ -133,7 +132,7 @@ impl Dynamic<'_> {
             self.add_section(Standard::plt_relocations(format), DT_JMPREL, Some(DT_PLTRELSZ));
             self.add_number(DT_PLTREL, table as usize);
         }
-        if self.relocations.count > 0 {
+        if !self.relocations.is_empty {
             self.add_section(Standard::relocations(format), table, Some(size));
             self.add_number(entry_size, format.size::<Rela>() as usize);
         }
@@ -211,6 +210,14 @@ impl Dynamic<'_> {
                 .linked_to(Standard::DynamicStrings, 0),
         );
     }
+}
+
+/// The loader's form of a list: with colons between the items.
+fn join_distinct(items: &[OsString]) -> Option<Vec<u8>> {
+    let mut seen = Set::default();
+    let distinct: Vec<_> =
+        items.iter().map(|item| item.as_bytes()).filter(|item| seen.insert(*item)).collect();
+    (!distinct.is_empty()).then(|| distinct.join(&b':'))
 }
 
 fn write(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {

@@ -27,7 +27,7 @@ pub struct DynamicRelocations {
     /// Positions in the scan's lists, grouped by a range of symbols, so that each group can be sorted on its own.
     look_ups: Vec<Vec<(u32, u32)>>,
     pub relative_count: usize,
-    pub count: usize,
+    pub is_empty: bool,
     got_relative_count: usize,
 }
 
@@ -56,12 +56,12 @@ impl DynamicRelocations {
         let by_name = table.look_ups.iter().map(Vec::len).sum::<usize>()
             + slots.got.dynamic.len()
             + slots.variables.copies.len();
-        table.count = table.relative_count + by_name;
+        table.is_empty = table.relative_count + by_name + live.demands.frame_pointers.len() == 0;
         table
     }
 
     pub fn contribute(&self, format: Format, slots: &Slots, out: &mut Vec<Contribution>) {
-        if self.count == 0 {
+        if self.is_empty {
             return;
         }
         let section = Standard::relocations(format);

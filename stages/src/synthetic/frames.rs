@@ -9,7 +9,7 @@ use crate::batches::{Batches, Span, cut};
 use crate::classify::{Sections, Standard};
 use crate::context::{self, Cx};
 use crate::diagnostic::{Problem, Result, all};
-use crate::elf::{Cursor, RelocationInfo};
+use crate::elf::{Cursor, RelocationInfo, SHF_WRITE};
 use crate::ids::{Map, Referent, SectionId};
 use crate::locate::Image;
 use crate::mark::Live;
@@ -31,6 +31,8 @@ pub struct Frames<'a> {
     /// The CIEs that are written, each as a table and an index in it.
     cies: Vec<(usize, u32)>,
     cies_size: u64,
+    /// Whether the loader writes to the section.
+    is_relocated: bool,
     /// By table: where its CIEs start in `cie_offsets`.
     first_cies: Vec<usize>,
     cie_offsets: Vec<u32>,
@@ -102,6 +104,7 @@ pub fn plan_unwind_tables<'a>(
         unwind: unwind.clone(),
         cies: Vec::new(),
         cies_size: 0,
+        is_relocated: !live.demands.frame_pointers.is_empty(),
         first_cies,
         cie_offsets,
         pieces: Vec::new(),
@@ -162,7 +165,10 @@ impl<'a> Frames<'a> {
         if self.unwind.tables.is_empty() {
             return;
         }
-        out.push(Contribution::new(Standard::Frames, 8, [self.cies_size], write_cies));
+        out.push(Contribution {
+            flags: u32::from(self.is_relocated) * SHF_WRITE,
+            ..Contribution::new(Standard::Frames, 8, [self.cies_size], write_cies)
+        });
         out.push(Contribution::new(
             Standard::Frames,
             1,

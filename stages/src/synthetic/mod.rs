@@ -7,6 +7,7 @@ pub mod dynamic;
 pub mod dynamic_relocations;
 pub mod dynamic_symbols;
 mod emulated_tls;
+pub mod frame_pointers;
 pub mod frames;
 pub mod got;
 pub mod groups;

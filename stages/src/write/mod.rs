@@ -19,8 +19,8 @@ pub use sink::{Sink, folder_of};
 use sluice_graphs::Sender;
 
 use crate::classify::Flags;
-use crate::context::{Cx, Link};
-use crate::diagnostic::{Errors, Result, all};
+use crate::context::{Cx, Link, Remarks};
+use crate::diagnostic::{Errors, Problem, Result, all};
 use crate::elf::Cursor;
 use crate::gather::Member;
 use crate::locate::Image;
@@ -34,18 +34,25 @@ pub struct Digest {
     pub hash: [u8; 32],
 }
 
-pub fn write<'a>(cx: &Cx<'_, 'a>, image: Arc<Image<'_, 'a>>, digests: Sender<Digest>) -> Result<Sink> {
+pub fn write<'a>(
+    cx: &Cx<'_, 'a>,
+    image: Arc<Image<'_, 'a>>,
+    digests: Sender<Digest>,
+    remarks: Remarks,
+) -> Result<Sink> {
     let send = |offset, bytes: &[u8]| Digest::send(cx, &digests, offset, bytes);
     let path = image.resolved.directives.output_path(cx.options);
-    Ok(write_file(cx, &image, path, !cx.options.is_partial(), send)?.0)
+    Ok(write_file(cx, &image, path, !cx.options.is_partial(), Some(&remarks), send)?.0)
 }
 
-/// Also returns what `inspect` makes of the offset and the bytes of each chunk.
+/// Also returns what `inspect` makes of the offset and the bytes of each chunk. `--noinhibit-exec` applies only if
+/// there are `remarks` to send its warnings to.
 pub fn write_file<'a, R: Send>(
     cx: &Cx<'_, 'a>,
     image: &Image<'_, 'a>,
     path: &Path,
     is_executable: bool,
+    remarks: Option<&Remarks>,
     inspect: impl Fn(u64, &[u8]) -> R + Sync,
 ) -> Result<(Sink, Vec<R>)> {
     let sink = Sink::create(cx.store, path, image.layout.file_size(), is_executable)?;
@@ -59,15 +66,24 @@ pub fn write_file<'a, R: Send>(
         let queue = Queue::new(&sink, cx.arena(), usual_size);
         let written = cx.for_each("write", chunks, |chunk| {
             cx.describe(|| chunk.describe());
-            queue.write(chunk.offset, chunk.size, |bytes| {
-                fill_chunk(image, chunk, bytes).map(|()| inspect(chunk.offset, bytes))
-            })
+            let mut excused = remarks.filter(|_| cx.options.tolerate_errors).map(|_| Errors::default());
+            let result = queue.write(chunk.offset, chunk.size, |bytes| {
+with_target!(image.resolved.target.machine, T => fill::<T>(image, chunk, bytes, excused.as_mut()))?;
+Ok(inspect(chunk.offset, bytes))
+});
+            result.map(|result| (result, excused))
         });
         all(written).and_then(|results| queue.flush().map(|()| results))
     };
     let results =
         with_plan(|may_slice| Ok(vec![plan::plan(cx, image, may_slice)?]), |file| write_all(&file[0]))?;
-    Ok((sink, results))
+    let results = results.into_iter().map(|(result, excused)| {
+        if let Some((errors, remarks)) = excused.zip(remarks) {
+            errors.excuse_if(true, remarks);
+        }
+        result
+    });
+    Ok((sink, results.collect()))
 }
 
 /// For those who need the bytes of some output sections before the file is written. Calls `work` with a list
@@ -117,17 +133,22 @@ fn digest(style: Option<&BuildId>, bytes: &[u8]) -> Option<[u8; 32]> {
 
 /// Sets every byte of the buffer, which may still hold another chunk.
 pub fn fill_chunk(image: &Image, chunk: &Chunk, buffer: &mut [u8]) -> Result<()> {
-    with_target!(image.resolved.target.machine, T => fill::<T>(image, chunk, buffer))
+    with_target!(image.resolved.target.machine, T => fill::<T>(image, chunk, buffer, None))
 }
 
-fn fill<T: Target>(image: &Image, chunk: &Chunk, buffer: &mut [u8]) -> Result<()> {
+fn fill<T: Target>(
+    image: &Image,
+    chunk: &Chunk,
+    buffer: &mut [u8],
+    mut excused: Option<&mut Errors>,
+) -> Result<()> {
     let mut end = 0;
     let pieces = chunk.pieces.iter().map(|piece| {
         let start = (piece.offset - chunk.offset) as usize;
         buffer[end..start].fill(piece.fill);
         end = start + piece.size as usize;
         let bytes = &mut buffer[start..end];
-        match &piece.work {
+        let written = match &piece.work {
             Work::Inputs(members) => write_members::<T>(image, piece, members, bytes),
             Work::SpacedInputs(members, filler) => write_members::<T>(image, piece, members, bytes)
                 .map(|()| filler::fill_gaps(image.resolved.target, *filler, members, piece.address, bytes)),
@@ -140,9 +161,18 @@ fn fill<T: Target>(image: &Image, chunk: &Chunk, buffer: &mut [u8]) -> Result<()
                 let mut out = Cursor::new(bytes);
                 write(image, *number, &mut out)?;
                 assert_eq!(out.remaining(), 0, "a table left some of its room unused");
-                Ok(())
+                return Ok(());
             }
+        };
+        // Input sections are complete even so, but for the fields in question.
+        let is_excusable = |errors: &Errors| {
+            errors.0.iter().all(|error| matches!(error.problem, Problem::RelocationOverflow { .. }))
+        };
+        match (written, &mut excused) {
+            (Err(errors), Some(excused)) if is_excusable(&errors) => excused.0.extend(errors.0),
+            (written, _) => written?,
         }
+        Ok(())
     });
     all(pieces).map(drop)
 }

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::pass_on::Rewriter;
 use crate::bind::Traits;
-use crate::classify::{Flags, Role, View};
+use crate::classify::{Flags, View};
 use crate::diagnostic::{Errors, Result};
 use crate::elf::{Rela, RelocationInfo, Table};
 use crate::ids::{Referent, SectionId, SymbolId};
@@ -162,7 +162,6 @@ impl<'r, 'a> Relocator<'r, 'a> {
         T::howto(entry.kind())
             .is_some_and(|howto| howto.formula == Formula::Absolute && howto.field == T::POINTER)
             && applies.intersects(Routine::RELATIVE.into())
-            && self.view.section.role != Role::Unwind
     }
 
     /// Returns whether the next relocation has been dealt with too.
@@ -186,9 +185,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
             Action::ComputeWith(needs) => {
                 self.fill::<T>(as_it_is, howto, self.compute_with(needs, &symbol)?, window)?
             }
-            Action::AddLoadAddress | Action::LookUp if self.view.section.role == Role::Unwind => {
-                return Err(Fault::Refused(Refusal::NotPositionIndependent));
-            }
+
             Action::AddLoadAddress => self.fill::<T>(as_it_is, howto, symbol.address, window)?,
             Action::LookUp if T::DESCRIPTION.format.has_addends => clear(window.bytes, 0)?,
             Action::LookUp => clear(window.bytes, entry.r_addend as u64)?,
@@ -259,6 +256,11 @@ impl<'r, 'a> Relocator<'r, 'a> {
     #[inline]
     fn code(&self) -> &'a [u8] {
         self.view.contents().unwrap_or_default()
+    }
+
+    /// The address of a relocation's symbol, as the program sees it.
+    pub fn address_of(&self, entry: &Rela) -> Result<u64> {
+        Ok(self.symbol(entry).map_err(|fault| self.explain(fault, entry))?.address)
     }
 
     /// The symbol as the program sees it.

@@ -1,0 +1,65 @@
+//! Two strong definitions of one name.
+
+use super::bids::is_discarded;
+use crate::classify::Sections;
+use crate::context::{Link, Remarks};
+use crate::diagnostic::{Diagnostic, Errors, Problem, Result};
+use crate::elf::object::Home;
+use crate::hints::definition_line;
+use crate::ids::{NameId, Set, SymbolId};
+use crate::options::Input;
+use crate::resolve::Resolved;
+
+pub struct Duplicate {
+    pub name: NameId,
+    pub winner: SymbolId,
+    pub loser: SymbolId,
+}
+
+impl Duplicate {
+    /// Whether the loser counts as a second definition.
+    pub fn is_real(&self, link: &Link, resolved: &Resolved, sections: &Sections) -> bool {
+        let (object, ours) = (resolved.object(self.loser.object), resolved.symbol(self.loser));
+        let Ok(home) = object.file.home(self.loser.index, &ours) else { return false };
+        if is_discarded(home, sections.of(object)) || link.options.symbols.allow_multiple_definition {
+            return false;
+        }
+        // `.symver foo, foo@@V` leaves two symbols for one definition, and headers repeat absolute ones.
+        let theirs = resolved.symbol(self.winner);
+        (ours.st_shndx, ours.st_value) != (theirs.st_shndx, theirs.st_value)
+            || (self.loser.object != self.winner.object && home != Home::Absolute)
+    }
+}
+
+#[cold]
+pub fn report<'a>(
+    link: &Link,
+    resolved: &Resolved<'a>,
+    sections: &Sections<'a>,
+    mut duplicates: Vec<Duplicate>,
+    remarks: &Remarks,
+) -> Result<()> {
+    // A patch may define again what the program under it has. The first definition counts.
+    let symbol_files: Set<_> = (link.options.inputs.iter())
+        .filter_map(|input| if let Input::Symbols(path) = input { Some(path.as_path()) } else { None })
+        .filter(|_| !link.options.symbols.unique_absolute_definitions)
+        .collect();
+    let is_borrowed =
+        |symbol: SymbolId| symbol_files.contains(resolved.object(symbol.object).file.origin.path);
+    duplicates.retain(|duplicate| !is_borrowed(duplicate.winner) && !is_borrowed(duplicate.loser));
+
+    let messages = duplicates.iter().enumerate().map(|(position, &Duplicate { name, winner, loser })| {
+        let defined_at = |symbol: SymbolId| {
+            let place = resolved.object(symbol.object).file.place_of_symbol(symbol.index);
+            // Finding a line takes a search, which a message that is not shown does without.
+            let is_shown = position < link.options.report.error_limit();
+            match is_shown.then(|| definition_line(resolved, sections, symbol)).flatten() {
+                Some(line) => format!("defined at {place}, in {line}"),
+                None => format!("defined at {place}"),
+            }
+        };
+        let problem = Problem::DuplicateSymbol(link.display(resolved.name(name)));
+        Diagnostic::from(problem).with_note(defined_at(winner)).with_note(defined_at(loser))
+    });
+    Errors(messages.collect()).excuse_if(link.options.tolerate_errors, remarks).into_result()
+}
