@@ -132,6 +132,28 @@ silently() {
     prints '' cat messages
 }
 
+# refuses PATTERN ARGUMENT...: Sluice fails with that message, within 10 s of processor time and `memory_cap` MB.
+refuses() {
+    capped() (ulimit -t 10 -d $((${memory_cap:-300} * 1000)) && "$@")
+    fails capped "$sluice" "${@:2}"
+    says "$1"
+}
+
+# poke FILE OFFSET WIDTH VALUE: overwrites a little-endian number.
+poke() {
+    local byte
+    for ((byte = 0; byte < $3; byte++)); do printf "\\x$(printf %x $(($4 >> 8 * byte & 255)))"; done |
+        dd of="$1" bs=1 seek=$(($2)) conv=notrunc status=none
+}
+
+# poke_section FILE SECTION FIELD VALUE: overwrites a field of a section's header, in an ELF64 file.
+poke_section() {
+    local -A fields=([type]='4 4' [flags]='8 8' [offset]='24 8' [size]='32 8' [link]='40 4' [info]='44 4' [alignment]='48 8')
+    local field=(${fields[$3]}) index=0
+    [[ -z $2 ]] || index=$(sections "$1" | tr '[]' '  ' | awk -v name="$2" '$2 == name && !found++ { print $1 }')
+    poke "$1" "$(od -An -j40 -N8 -td8 "$1") + 64 * $index + ${field[0]}" "${field[1]}" "$4"
+}
+
 # on LINKER[,LINKER...] COMMAND...: for wording, and for what other linkers do differently.
 on() { if [[ ,$1, == *,$SLUICE_TEST_LINKER,* ]]; then "${@:2}"; fi; }
 

@@ -11,6 +11,7 @@ use crate::elf::object::Home;
 use crate::elf::{self, Parsed};
 use crate::ids::{NameId, ObjectId, SymbolId};
 use crate::load::Use;
+use crate::options::Options;
 use crate::resolve::{Displacer, Object, Resolved};
 
 #[derive(Clone, Copy)]
@@ -63,6 +64,9 @@ pub fn collect<'a>(
             let object = &resolved.objects[span.list];
             bids.place(object, sections.of(object), span, &mut commons)
                 .map_err(|cause| object.file.malformed(cause))?;
+            if is_excluded(cx.options, object) {
+                bids.hide_definitions(resolved, object, sections.of(object), span);
+            }
         }
         Ok(commons)
     });
@@ -76,6 +80,17 @@ pub fn collect<'a>(
         bids.best[name.index()].store(bid, Relaxed);
     }
     Ok((bids, all(commons)?.concat()))
+}
+
+/// `--exclude-libs`.
+fn is_excluded(options: &Options, object: &Object) -> bool {
+    options.symbols.exclude_libs.iter().any(|excluded| {
+        let origin = object.file.origin;
+        let archive = origin.path.file_name().unwrap_or_default().as_encoded_bytes();
+        let excluded = excluded.as_encoded_bytes();
+        origin.member.is_some()
+            && (excluded == b"ALL" || excluded == archive || Some(excluded) == archive.strip_suffix(b".a"))
+    })
 }
 
 #[inline]
@@ -131,6 +146,22 @@ impl Bids<'_> {
                 .for_each(|symbol| self.remark(object.mentions[symbol.global].name(), Remark::VERSIONED));
         }
         Ok(())
+    }
+
+    /// As with a visibility of its own, a definition hides its name even if another one wins it.
+    fn hide_definitions(&self, resolved: &Resolved, object: &Object, sections: &[Section], span: &Span) {
+        let first = (object.file.first_global + span.items.start) as u32;
+        for (index, mention) in (first..).zip(&object.mentions[span.items.clone()]) {
+            let home = object.file.home(index, &object.file.symbols[index as usize].get());
+            let defines = home.is_ok_and(|home| match home {
+                Home::Undefined => false,
+                Home::Common => !resolved.displaced_commons.contains_key(&mention.name()),
+                home => !is_discarded(home, sections),
+            });
+            if defines {
+                self.remark(mention.name(), Remark::HIDDEN);
+            }
+        }
     }
 
     #[inline]

@@ -320,7 +320,7 @@ impl Binder<'_, '_> {
         {
             self.uses_gnu_extensions.store(true, Relaxed);
         }
-        let version = self.scopes.decide(self.resolved, object, name, &symbol, remarks, &mut binding.traits);
+        let version = self.scopes.decide(self.resolved, name, &symbol, remarks, &mut binding.traits);
         Ok(Global { name, owner, symbol, binding, version })
     }
 

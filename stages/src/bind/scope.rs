@@ -1,7 +1,5 @@
 //! Who can see a definition, under which version, and whether another module can replace it.
 
-use std::os::unix::ffi::OsStrExt;
-
 use super::bids::{Bids, Class, Remark};
 use super::{Symbols, Traits};
 use crate::context::Link;
@@ -71,7 +69,7 @@ impl<'a> Scopes<'a> {
     fn add_version(&mut self, name: &[u8], parents: &[Name]) -> Result<u16> {
         let index = FIRST_VERSION + self.versions.len();
         if index >= usize::from(VERSYM_HIDDEN) / 2 {
-            return Err(Problem::Limit(format!("more than {index} symbol versions")).into());
+            return Err(Problem::Limit(format!("more than {} symbol versions", self.versions.len())).into());
         }
         self.versions.push(Version { name: name.to_vec(), parents: parents.to_vec() });
         Ok(index as u16)
@@ -122,15 +120,13 @@ impl<'a> Scopes<'a> {
     pub fn decide(
         &self,
         resolved: &Resolved<'a>,
-        object: &Object,
         name: NameId,
         symbol: &Sym,
         remarks: Remark,
         traits: &mut Traits,
     ) -> u16 {
         traits.set(Traits::VERSIONED, remarks.contains(Remark::VERSIONED));
-        let is_hidden = remarks.contains(Remark::HIDDEN)
-            || (self.is_excluded(object) && !traits.contains(Traits::PROVIDED));
+        let is_hidden = remarks.contains(Remark::HIDDEN);
         let Some(version) = (if is_hidden { None } else { self.version(resolved, name, remarks) }) else {
             *traits |= Traits::LOCALIZED;
             return elf::VER_NDX_LOCAL;
@@ -188,20 +184,6 @@ impl<'a> Scopes<'a> {
                 Symbolic::NonWeak => binding != elf::STB_WEAK,
                 Symbolic::NonWeakFunctions => !is_data && binding != elf::STB_WEAK,
             }
-    }
-
-    /// `--exclude-libs`.
-    #[inline]
-    fn is_excluded(&self, object: &Object) -> bool {
-        self.options.symbols.exclude_libs.iter().any(|excluded| {
-            let origin = object.file.origin;
-            let archive = origin.path.file_name().unwrap_or_default().as_bytes();
-            let excluded = excluded.as_bytes();
-            origin.member.is_some()
-                && (excluded == b"ALL"
-                    || excluded == archive
-                    || Some(excluded) == archive.strip_suffix(b".a"))
-        })
     }
 
     /// `--no-undefined-version`.

@@ -274,6 +274,10 @@ impl<'r, 'a> Classifier<'r, 'a> {
             && self.partial.is_none()
             && let Some(mergeable) = mergeable(id, header, section)
         {
+            // Tables are made for the size that it claims.
+            if flags & SHF_COMPRESSED == 0 {
+                object.file.elf.contents(header).map_err(malformed)?;
+            }
             let Findings { loaded_mergeable, unloaded_mergeable, .. } = &mut self.findings;
             let list = if flags & SHF_ALLOC != 0 { loaded_mergeable } else { unloaded_mergeable };
             list.push(mergeable);

@@ -13,6 +13,8 @@ use crate::resolve::Resolved;
 
 /// How many more uses of an undefined name are listed after the first.
 const FURTHER_USES: usize = 3;
+/// How many undefined names get details at most. Each one takes a search of all symbols.
+const MOST_EXPLAINED: usize = 100;
 
 pub fn report<'a>(
     link: &Link,
@@ -69,7 +71,7 @@ fn undefined_symbols<'a>(
     // Details take searches. A message that is not shown does without, as does a link that will be tried again.
     let will_retry =
         !link.reach_back && link.should_reach_back.load(Relaxed) && !link.options.warns_of_undefined();
-    let shown = if will_retry { 0 } else { link.options.report.error_limit() };
+    let shown = if will_retry { 0 } else { link.options.report.error_limit().min(MOST_EXPLAINED) };
     let names: Vec<_> = by_name.iter().take(shown).map(|(name, _)| resolved.name(*name)).collect();
     let mut hints = match names.is_empty() || link.options.warns_of_undefined() {
         true => Vec::new().into_iter(),

@@ -29,6 +29,8 @@ use crate::target::Description;
 
 /// How deeply scripts may name other scripts.
 const MAX_SCRIPT_DEPTH: usize = 32;
+/// How often they may. This bounds the work of scripts that each name the next one several times.
+const MAX_INNER_SCRIPTS: usize = 10_000;
 const FILES_PER_CHUNK: usize = 16;
 /// Names that every executable has, because old libraries expect it to export them.
 pub const CUSTOMARY_NAMES: [&[u8]; 3] = [b"_end", b"_edata", b"__bss_start"];
@@ -131,6 +133,7 @@ pub fn open<'a>(cx: &Cx<'_, 'a>) -> Result<Inputs<'a>> {
         placed: Map::default(),
         by_name: Map::default(),
         whole: Set::default(),
+        inner_scripts: 0,
         with_dependencies: Vec::new(),
     };
     let mut errors = Errors::default();
@@ -209,6 +212,7 @@ impl<'a> Tree<'a> {
         directives: &mut Directives,
     ) -> Result<()> {
         self.opened.reserve(self.requests.len());
+        let mut inner_scripts = 0;
         while self.opened.len() < self.requests.len() {
             let first = self.opened.len();
             let requests = &self.requests[first..];
@@ -224,6 +228,10 @@ impl<'a> Tree<'a> {
                     self.opened[index] = open_request(searcher, &self.requests[index]);
                 }
                 if let Ok(Opened { path, kind: Kind::Script(source) }) = self.opened[index] {
+                    inner_scripts += usize::from(first > 0);
+                    if inner_scripts > MAX_INNER_SCRIPTS {
+                        return Err(too_many_scripts(path));
+                    }
                     match self.expand(index, (path, source), searcher, directives) {
                         Ok(has_folders) => more_folders |= has_folders,
                         Err(errors) => self.opened[index] = Err(errors),
@@ -235,6 +243,11 @@ impl<'a> Tree<'a> {
     }
 }
 
+fn too_many_scripts(path: &Path) -> Errors {
+    let limits = format!("more than {MAX_SCRIPT_DEPTH} deep, or more than {MAX_INNER_SCRIPTS} times");
+    Problem::Limit(format!("scripts name each other in a loop, {limits}")).at(path).into()
+}
+
 /// Walks the tree in command-line order and numbers what it finds.
 struct Flattener<'a> {
     inputs: Inputs<'a>,
@@ -244,6 +257,7 @@ struct Flattener<'a> {
     by_name: Map<&'a [u8], usize>,
     /// Archives that have been linked whole, and so have nothing more to give.
     whole: Set<&'a Path>,
+    inner_scripts: usize,
     /// The libraries whose dependencies may define names.
     with_dependencies: Vec<LibraryId>,
 }
@@ -334,13 +348,11 @@ impl<'a> Flattener<'a> {
                 self.with_dependencies.extend(flags.with_dependencies.then_some(LibraryId(id as u32)));
             }
             Kind::Script(_) => {
+                self.inner_scripts += usize::from(depth > 0);
                 // While a script is being walked its children are out of the map, which exposes a loop.
-                let Some(children) = self.tree.children.remove(&request).filter(|_| depth < MAX_SCRIPT_DEPTH)
-                else {
-                    let limit =
-                        format!("scripts name each other in a loop, or more than {MAX_SCRIPT_DEPTH} deep");
-                    return Err(Problem::Limit(limit).at(path).into());
-                };
+                let is_allowed = depth < MAX_SCRIPT_DEPTH && self.inner_scripts <= MAX_INNER_SCRIPTS;
+                let children = is_allowed.then(|| self.tree.children.remove(&request)).flatten();
+                let children = children.ok_or_else(|| too_many_scripts(path))?;
                 let inherit = |node: &Node| match *node {
                     Node::File(child, own) => {
                         Node::File(child, InputFlags { as_needed: own.as_needed | flags.as_needed, ..flags })

@@ -14,7 +14,7 @@ use crate::batches::Batches;
 use crate::context::{Cx, Link, table};
 use crate::diagnostic::{Place, Problem, Result};
 use crate::elf::object::ObjectFile;
-use crate::elf::{self, Sym};
+use crate::elf::{self, MAX_COUNT, Sym};
 use crate::ids::{LibraryId, Map, NameId, ObjectId, Referent, SectionId, Set, SymbolId};
 use crate::load::{self, Loaded, Mention, Versioned};
 use crate::open::{Directives, Inputs, Library};
@@ -22,8 +22,6 @@ use crate::storage::Interner;
 use crate::target::Description;
 
 const LOCALS_PER_CHUNK: usize = 4096;
-/// The most sections, and the most symbols, that a link can have.
-const MAX_COUNT: usize = 1 << 28;
 
 pub struct Resolved<'a> {
     pub target: &'static Description,
