@@ -38,6 +38,7 @@ mod synthetic;
 mod layout;
 
 mod locate;
+mod thunks;
 
 mod debug;
 mod write;

@@ -158,6 +158,7 @@ impl OutputKind {
 pub enum Machine {
     X86_64,
     I386,
+    AArch64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -305,7 +306,11 @@ pub struct LayoutOptions {
     pub common_page_size: Option<u64>,
     /// `--image-base` or `-Ttext-segment`.
     pub image_base: Option<u64>,
-    /// `-z ibt`, `-z shstk` and `-z ibtplt`.
+    /// `--fix-cortex-a53-843419`: work round the erratum that the target describes.
+    pub fix_erratum: bool,
+    /// `-z pac-plt`.
+    pub signed_plt: bool,
+    /// `-z ibt` or `-z force-bti`, `-z shstk` and `-z ibtplt`.
     pub force_ibt: bool,
     pub force_shadow_stack: bool,
     pub ibt_plt: bool,

@@ -11,7 +11,7 @@ use crate::elf::{Rela, RelocationInfo};
 use crate::ids::Referent;
 use crate::options::Options;
 use crate::resolve::Resolved;
-use crate::target::{Base, Formula, Howto, Misfit, Target, TlsModel};
+use crate::target::{Base, Field, Formula, Howto, Misfit, Target, TlsModel};
 
 #[derive(Clone, Copy)]
 pub struct Rules {
@@ -112,7 +112,11 @@ impl Rules {
             && self.is_position_independent
         {
             Action::Refuse(Refusal::NotPositionIndependent)
-        } else if T::SLOTS_HOLD_ADDENDS && has_slot && relocation.r_addend != 0 {
+        } else if T::SLOTS_HOLD_ADDENDS
+            && has_slot
+            && howto.field == Field::Special
+            && relocation.r_addend != 0
+        {
             Action::Refuse(Refusal::SlotWithAddend)
         } else {
             action
@@ -189,7 +193,9 @@ impl Rules {
     fn point_to_preemptible(self, is_pointer: bool, traits: Traits, is_writable: bool) -> Action {
         match (is_pointer, self.is_position_independent) {
             (true, true) => Action::LookUp,
-            (true, false) if is_writable || !self.may_copy => Action::LookUp,
+            (true, false) if is_writable || !(self.may_copy || traits.contains(Traits::UNDEFINED)) => {
+                Action::LookUp
+            }
             (false, true) => Action::Refuse(Refusal::NotPositionIndependent),
             _ => self.bring_into_executable(traits),
         }
@@ -306,6 +312,11 @@ impl Fault {
             Self::Misfit(Misfit::Overflow { value, min, max }) => {
                 Problem::RelocationOverflow { relocation, symbol, value, min, max }
             }
+            Self::Misfit(Misfit::Misaligned { alignment }) => Problem::BadRelocation {
+                relocation,
+                symbol,
+                reason: format!("needs an address that is a multiple of {alignment}"),
+            },
             Self::Refused(refusal) => {
                 Problem::BadRelocation { relocation, symbol, reason: refusal.reason(link).into() }
             }

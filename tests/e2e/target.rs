@@ -19,6 +19,7 @@ pub struct Target {
 pub const TARGETS: &[Target] = &[
     Target::new("x86_64", None, ["x86_64", "8", ".rela", "-mtls-dialect=gnu", "-mtls-dialect=gnu2"]),
     Target::new("i386", Some("i686-linux-gnu"), ["i386", "4", ".rel", "-mtls-dialect=gnu", "-mtls-dialect=gnu2"]),
+    Target::new("aarch64", Some("aarch64-linux-gnu"), ["aarch64", "8", ".rela", "-mtls-dialect=trad", "-mtls-dialect=desc"]),
 ];
 
 impl Target {

@@ -22,6 +22,13 @@ pub(super) const ROWS: &[Row] = &[
     checked("-m=EMULATION", "Link for this machine; -V lists them. By default the first input decides.",
         |s, v| machine(v).map(|machine| s.link.machine = Some(machine))),
 
+    flag("+--fix-cortex-a53-843419", "On AArch64, break up the sequences that a Cortex-A53 can get wrong at the end of a page.",
+        |s| s.link.layout.fix_erratum = true),
+    flag("+--no-fix-cortex-a53-843419", "Leave those sequences (default).",
+        |s| s.link.layout.fix_erratum = false),
+    accepted("+--fix-cortex-a53-835769, +--no-fix-cortex-a53-835769",
+        "The compiler option that passes this on has already fixed the code that it compiled."),
+
     flag("--as-needed", "Depend on the following shared libraries only if they are used.",
         |s| s.flags.as_needed = true),
     flag("--no-as-needed", "Depend on every following shared library (default).",
@@ -56,8 +63,7 @@ pub(super) const ROWS: &[Row] = &[
     accepted("-EL, --no-accept-unknown-input-arch, +--fortran-common, +--no-dependent-libraries",
         "Sluice reads inputs this way in any case."),
     accepted("+--rsp-quoting=posix", "Response files are always quoted this way."),
-    accepted("+--be8, +--fix-arm1176, +--no-fix-arm1176, +--fix-cortex-a8, +--no-fix-cortex-a8, +--fix-cortex-a53-843419, \
-              +--no-fix-cortex-a53-843419, +--fix-cortex-a53-835769, +--no-fix-cortex-a53-835769, +--fix-v4bx, \
+    accepted("+--be8, +--fix-arm1176, +--no-fix-arm1176, +--fix-cortex-a8, +--no-fix-cortex-a8, +--fix-v4bx, \
               +--fix-v4bx-interworking, +--long-plt, +--no-long-plt, +--merge-exidx-entries, +--no-merge-exidx-entries, \
               +--pic-veneer, +--target1-abs, +--target1-rel, +--no-enum-size-warning, +--no-wchar-size-warning, \
               +--no-pipeline-knowledge, +--emit-stub-syms, +--no-emit-stub-syms, +--plt-localentry, +--no-plt-localentry, \

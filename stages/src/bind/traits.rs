@@ -1,8 +1,11 @@
 //! What later phases need to know about a symbol, without going back to its definition.
 
+use super::Symbols;
 use crate::classify::{Flags, Role, Section};
 use crate::elf::object::Home;
 use crate::elf::{self, Sym};
+use crate::ids::Referent;
+use crate::resolve::Resolved;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
 pub struct Traits(u32);
@@ -51,6 +54,11 @@ bitflags::bitflags! {
 }
 
 impl Traits {
+    /// Whether the symbol is weak and has no definition.
+    pub fn is_absent(self) -> bool {
+        self.contains(Self::UNDEFINED | Self::WEAKLY_REFERENCED)
+    }
+
     /// The traits that follow from a definition alone. They are all that a local symbol has.
     #[inline]
     pub fn of_definition(symbol: &Sym, home: Home, sections: &[Section]) -> Self {
@@ -61,5 +69,19 @@ impl Traits {
             | when(section.flags.contains(Flags::FAR), Self::FAR)
             | when(matches!(section.role, Role::Ignored | Role::Discarded), Self::DISCARDED)
             | when(elf::st_type(symbol.st_info) == elf::STT_GNU_IFUNC, Self::INDIRECT)
+    }
+}
+
+impl Symbols<'_> {
+    /// The entry that speaks for a symbol: its definition, in an object or a library, or else a reference.
+    pub fn symbol_of(&self, resolved: &Resolved, referent: Referent) -> Sym {
+        let name = match referent {
+            Referent::Local(id) => return resolved.symbol(id),
+            Referent::Global(name) => name,
+        };
+        match resolved.import(name).filter(|_| self.binding(name).traits.contains(Traits::IMPORTED)) {
+            Some(import) => resolved.imported_symbol(import),
+            None => resolved.symbol(self.bids.winner(name).symbol()),
+        }
     }
 }

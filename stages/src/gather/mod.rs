@@ -22,6 +22,8 @@ use crate::storage::{Arena, prefetch_element};
 /// A run is written in one go, so it is kept small, and a larger section is a run of its own.
 const RUN_SIZE: u64 = 128 << 10;
 
+const RUNS_PER_CHUNK: usize = 64;
+
 /// The priority of constructors that have none.
 const UNNUMBERED: u64 = u64::MAX;
 
@@ -267,7 +269,27 @@ fn follow_script<'a>(
     named
 }
 
-impl Gathered<'_> {
+impl<'a> Gathered<'a> {
+    /// The same sections in the same runs, with other sizes.
+    pub fn resized(&self, cx: &Cx<'_, 'a>, size: impl Fn(&Member) -> u64 + Sync) -> Self {
+        let mut runs = self.runs.clone();
+        let mut all: Vec<&mut Run> = runs.iter_mut().flatten().collect();
+        cx.for_each("resize", all.chunks_mut(RUNS_PER_CHUNK), |runs| {
+            for run in
+                runs.iter_mut().filter(|run| run.members.iter().any(|member| size(member) != member.size))
+            {
+                let members = cx.arena().copy(run.members);
+                run.extent = Extent::default();
+                for member in &mut *members {
+                    member.size = size(member);
+                    run.extent.push(member);
+                }
+                run.members = members;
+            }
+        });
+        Self { runs, named: self.named.clone() }
+    }
+
     pub fn has(&self, section: Standard) -> bool {
         !self.runs[Destination::from(section).index()].is_empty() || self.named.contains(&section)
     }

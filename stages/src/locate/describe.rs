@@ -23,7 +23,7 @@ impl Image<'_, '_> {
 
     #[inline]
     pub fn describe_global(&self, global: &Global) -> Result<Described> {
-        let (location, traits) = self.value(global.name);
+        let (mut location, traits) = self.value(global.name);
         let mut symbol = global.symbol;
         if traits.intersects(Traits::IMPORTED | Traits::UNDEFINED) {
             return Ok(
@@ -35,6 +35,10 @@ impl Image<'_, '_> {
         }
         if traits.contains(Traits::PROVIDED) {
             symbol = self.provided_symbol(global.name, traits);
+            // For rewritten code it stands at the thread pointer, which may lie outside the template.
+            if self.symbols.provided[&global.name].value == Provided::TlsModuleBase {
+                location.address = self.tls_start;
+            }
         } else if traits.contains(Traits::COMMON) {
             symbol.st_size = self.symbols.size_of(&self.resolved, global.name);
             symbol.st_info =
@@ -78,7 +82,13 @@ impl Image<'_, '_> {
 
     /// The entry for `.dynsym`. Other modules must see the same address for an IFUNC as this one does.
     pub fn describe_export(&self, global: &Global) -> Result<Described> {
-        let described = self.describe_global(global)?;
+        let mut described = self.describe_global(global)?;
+        if let Some((bit, _)) =
+            self.resolved.target.variant_calls.filter(|_| global.binding.traits.contains(Traits::PREEMPTIBLE))
+        {
+            described.entry.st_other |=
+                self.symbols.symbol_of(&self.resolved, Referent::Global(global.name)).st_other & bit;
+        }
         let is_indirect = global.binding.traits.contains(Traits::INDIRECT);
         let Some(entry) = is_indirect.then(|| self.slots.entry(Referent::Global(global.name))).flatten()
         else {

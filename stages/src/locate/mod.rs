@@ -23,11 +23,12 @@ use crate::elf::object::Home;
 use crate::elf::{self, Malformed, Parsed, Sym};
 use crate::ids::{NameId, Referent, SectionId, SymbolId};
 pub use crate::layout::Location;
-use crate::layout::{Contents, Layout, Placed, Placement, Placements};
+use crate::layout::{Contents, Layout, Placed, Placement, Placements, arrange};
 use crate::relocation::Needs;
 use crate::resolve::Object;
 use crate::synthetic::variables::Spot;
-use crate::synthetic::{Anchor, frames};
+use crate::synthetic::{Anchor, frames, got};
+use crate::thunks::{Planner, Thunks};
 
 pub struct Image<'r, 'a> {
     pub link: &'r Link<'a>,
@@ -42,12 +43,13 @@ pub struct Image<'r, 'a> {
     pub shortcuts: &'a [Shortcut],
     pub renumbering: Renumbering<'a>,
     pub got: u64,
-    /// `_GLOBAL_OFFSET_TABLE_`, the start of `.got.plt`.
+    /// `_GLOBAL_OFFSET_TABLE_`.
     pub got_base: u64,
     first_stub: u64,
     pub tls_start: u64,
     pub thread_pointer: u64,
     pub entry: u64,
+    pub thunks: Thunks,
     /// The sorted table of `.eh_frame_hdr`.
     pub frame_index: &'a [[i32; 2]],
     pub debug: DebugOutput<'a>,
@@ -63,8 +65,39 @@ struct Value {
 }
 
 pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> Result<Image<'r, 'a>> {
+    let mut image = draft(cx, layout)?;
+    // The size of code can depend on addresses. Then the link is laid out again until they agree.
+    let mut planner = Planner::new(&image);
+    while let Some(planner) = &mut planner
+        && let Some(gathered) = planner.pass(cx, &image)?
+    {
+        let contents = Contents { gathered: gathered.into(), ..image.layout.contents };
+        image = draft(cx, arrange(cx, contents)?)?;
+    }
+    image.layout.report(&remarks)?;
+    if !cx.options.is_partial() {
+        cx.for_each("locate locals", image.resolved.local_batches.iter(), |spans| {
+            spans.iter().for_each(|span| image.add_local_shortcuts(span));
+        });
+    }
+    if let Some(planner) = planner {
+        image.thunks = planner.finish(cx, &image)?;
+    }
+    if cx.options.keeps_relocations() {
+        image.renumbering = Renumbering::new(cx, &image);
+    }
+    image.frame_index = frames::sort_index(cx, &image)?;
+
+    if let bans @ [_, ..] = &image.resolved.directives.script.bans[..] {
+        bans::check(cx, &image, bans)?;
+    }
+    image.entry = provided::entry(&image, &remarks)?;
+    Ok(image)
+}
+
+/// Locates the sections and the global symbols.
+fn draft<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>) -> Result<Image<'r, 'a>> {
     let (resolved, target) = (&layout.contents.resolved, layout.contents.resolved.target);
-    layout.report(&remarks)?;
     let start_of = |section| layout.start_of(section);
     let tls = layout
         .segments
@@ -81,12 +114,13 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
         shortcuts: cx.arena().zeroed(resolved.symbol_count),
         renumbering: Renumbering::default(),
         got: start_of(Standard::Got),
-        got_base: start_of(Standard::GotPlt),
+        got_base: start_of(got::base_section(target)),
         first_stub: start_of(stubs) + stubs_offset,
         tls_start: tls.p_vaddr,
         thread_pointer: (target.thread_pointer)(tls.p_vaddr, tls.p_memsz, tls.p_align.max(1)),
         entry: 0,
         frame_index: &[],
+        thunks: Thunks::default(),
         debug: DebugOutput::default(),
         layout,
     };
@@ -98,20 +132,7 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
     all(cx.for_each("locate globals", image.symbols.globals.chunks(2), |chunks| {
         chunks.iter().copied().flatten().try_for_each(|global| image.locate_global(global))
     }))?;
-    if !cx.options.is_partial() {
-        cx.for_each("locate locals", image.resolved.local_batches.iter(), |spans| {
-            spans.iter().for_each(|span| image.add_local_shortcuts(span));
-        });
-    }
-    if cx.options.keeps_relocations() {
-        image.renumbering = Renumbering::new(cx, &image);
-    }
-    image.frame_index = frames::sort_index(cx, &image)?;
     provided::locate_all(&image);
-    if let bans @ [_, ..] = &image.resolved.directives.script.bans[..] {
-        bans::check(cx, &image, bans)?;
-    }
-    image.entry = provided::entry(&image, &remarks)?;
     Ok(image)
 }
 

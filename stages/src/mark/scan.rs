@@ -27,6 +27,8 @@ pub struct Demands {
     pub frame_pointers: Vec<FramePointer>,
     pub uses_got_base: bool,
     pub uses_tls_module: bool,
+    /// Whether some call may need a thunk however small the code is.
+    pub has_unusual_calls: bool,
     /// The first dynamic relocation in a read-only section.
     pub text_relocation: Option<(SectionId, u64)>,
     pub(super) missing: Vec<(SectionId, u64, NameId)>,
@@ -143,6 +145,11 @@ impl<'a> Scanner<'_, 'a> {
         let action = self.rules.decide::<T>(howto, traits, is_writable, entry, code);
         demands.uses_got_base |= howto.formula == Formula::Got || howto.base.is_got();
         demands.uses_tls_module |= howto.formula == Formula::TlsLocal && action == Action::Compute;
+        demands.has_unusual_calls |= T::DESCRIPTION.thunks.is_some()
+            && howto.formula == Formula::Call
+            && action == Action::Compute
+            && traits.contains(Traits::ABSOLUTE)
+            && !traits.is_absent();
         self.note_action(*view, entry, referent, action, demands)?;
         let is_typical = action != Action::LookUp && Some(howto) == T::howto(entry.kind());
         Ok(match action.swallows_next::<T>(entry) {
@@ -286,6 +293,7 @@ impl Demands {
             all.packed.extend(part.packed);
             all.look_ups.extend(part.look_ups);
             all.frame_pointers.extend(part.frame_pointers);
+            all.has_unusual_calls |= part.has_unusual_calls;
             all.uses_got_base |= part.uses_got_base;
             all.uses_tls_module |= part.uses_tls_module;
             all.text_relocation = all.text_relocation.into_iter().chain(part.text_relocation).min();

@@ -70,6 +70,7 @@ pub fn plan_dynamic_tables<'a>(
         dynamic.entries.extend(symbols.defined(&resolved, name).map(|name| (tag, Value::Symbol(name))));
     }
     dynamic.add_tables(cx.options, resolved.target.format, &slots, &gathered);
+    slots.plt.tags(&resolved, &symbols, slots.entries).for_each(|tag| dynamic.add_number(tag, 0));
     dynamic.add_flags(cx, &resolved, live.demands.text_relocation.is_some(), slots.got.uses_static_tls);
     dynamic.add_number(DT_NULL, 0);
     Ok(dynamic)

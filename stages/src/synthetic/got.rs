@@ -9,6 +9,7 @@ use crate::diagnostic::Result;
 use crate::elf::{Cursor, Format, Rela};
 use crate::locate::Image;
 use crate::relocation::Needs;
+use crate::target::{Description, GotBase};
 
 /// The words that each need takes, in the order that a symbol's words are laid out.
 const WORDS: [(Needs, &[Meaning]); 4] = [
@@ -18,7 +19,8 @@ const WORDS: [(Needs, &[Meaning]); 4] = [
     (Needs::TLS_DESCRIPTOR, &[Meaning::Descriptor, Meaning::Argument]),
 ];
 
-/// In place of an entry, for the pair of words that stands for this module's own variables. It comes first.
+/// In place of an entry, for the pair of words that stands for this module's own variables. It comes first,
+/// after the header.
 const OWN_MODULE: u32 = u32::MAX;
 
 pub struct Got<'a> {
@@ -42,6 +44,8 @@ struct Word {
 #[repr(u8)]
 enum Meaning {
     Zero = 0,
+    /// The address of `.dynamic`.
+    Header,
     Address,
     ThreadOffset,
     Module,
@@ -52,9 +56,19 @@ enum Meaning {
 }
 
 impl<'a> Got<'a> {
-    pub fn new(link: &Link<'a>, format: Format, entries: &mut [Entry], uses_tls_module: bool) -> Self {
+    pub fn new(
+        link: &Link<'a>,
+        target: &Description,
+        entries: &mut [Entry],
+        uses_tls_module: bool,
+        uses_base: bool,
+    ) -> Self {
+        let is_used = || {
+            uses_base || uses_tls_module || entries.iter().any(|entry| entry.needs.intersects(Needs::SLOTS))
+        };
+        let header = (target.got_base == GotBase::Got && is_used()).then_some(Meaning::Header);
         let own_module: &[Meaning] = if uses_tls_module { &[Meaning::Module, Meaning::Zero] } else { &[] };
-        let mut count = own_module.len();
+        let mut count = usize::from(header.is_some()) + own_module.len();
         for entry in &mut *entries {
             entry.first_word = count as u32;
             count += WORDS
@@ -70,7 +84,7 @@ impl<'a> Got<'a> {
         let mut push = |meaning, entry, traits: Traits| {
             words[next] = Word { meaning, entry };
             let is_dynamic = match meaning {
-                Meaning::Zero | Meaning::Argument => false,
+                Meaning::Zero | Meaning::Header | Meaning::Argument => false,
                 _ if traits.contains(Traits::PREEMPTIBLE) => true,
                 // Only the loader knows a library's module number, and where its variables lie.
                 Meaning::ThreadOffset | Meaning::Module | Meaning::Descriptor => link.is_shared(),
@@ -88,7 +102,7 @@ impl<'a> Got<'a> {
             }
             next += 1;
         };
-        own_module.iter().for_each(|&meaning| push(meaning, OWN_MODULE, Traits::empty()));
+        header.iter().chain(own_module).for_each(|&meaning| push(meaning, OWN_MODULE, Traits::empty()));
         for (number, entry) in (0..).zip(&*entries) {
             for (_, meanings) in WORDS.iter().filter(|(need, _)| entry.needs.contains(*need)) {
                 meanings.iter().for_each(|&meaning| push(meaning, number, entry.traits));
@@ -98,7 +112,7 @@ impl<'a> Got<'a> {
         let uses_static_tls =
             link.is_shared() && entries.iter().any(|entry| entry.needs.contains(Needs::TLS_INITIAL));
         Self {
-            format,
+            format: target.format,
             words,
             relative: &relocated[..relative_end],
             dynamic: &relocated[dynamic_start..],
@@ -108,6 +122,11 @@ impl<'a> Got<'a> {
 
     pub fn contribute(&self, out: &mut Vec<Contribution>) {
         out.push(Contribution::records::<u64>(self.format, Standard::Got, self.words.len(), write));
+    }
+
+    pub fn own_module_offset(&self) -> u64 {
+        u64::from(self.words.first().is_some_and(|word| word.meaning == Meaning::Header))
+            * self.format.word_size()
     }
 
     /// The offset in the table of the words for one need of a symbol.
@@ -138,9 +157,13 @@ fn value(image: &Image, word: &Word) -> Result<u64> {
     if entry.is_some_and(|entry| entry.traits.contains(Traits::PREEMPTIBLE)) {
         return Ok(0);
     }
-    // The executable is always module 1.
-    let module = u64::from(word.meaning == Meaning::Module && !image.link.is_shared());
-    let Some(entry) = entry else { return Ok(module) };
+    let constant = match word.meaning {
+        Meaning::Header => image.start_of(Standard::Dynamic),
+        // The executable is always module 1.
+        Meaning::Module => u64::from(!image.link.is_shared()),
+        _ => 0,
+    };
+    let Some(entry) = entry else { return Ok(constant) };
     let address = image.address_of(entry.referent)?;
     Ok(match word.meaning {
         Meaning::Address => address,
@@ -148,7 +171,7 @@ fn value(image: &Image, word: &Word) -> Result<u64> {
         Meaning::ThreadOffset | Meaning::ModuleOffset | Meaning::Descriptor | Meaning::Argument => {
             address.wrapping_sub(image.tls_start)
         }
-        Meaning::Module | Meaning::Zero => module,
+        Meaning::Module | Meaning::Header | Meaning::Zero => constant,
     })
 }
 
@@ -166,7 +189,7 @@ pub fn relocation(image: &Image, index: u32) -> Result<Rela> {
         Meaning::Module => kinds.tls_module,
         Meaning::ModuleOffset => kinds.tls_module_offset,
         Meaning::Descriptor => kinds.tls_descriptor,
-        Meaning::Zero | Meaning::Argument => unreachable!("these words have no relocation"),
+        Meaning::Zero | Meaning::Header | Meaning::Argument => unreachable!("these words have no relocation"),
     };
     Ok(crate::elf::rela(
         image.got + image.format().word_size() * u64::from(index),
@@ -174,4 +197,12 @@ pub fn relocation(image: &Image, index: u32) -> Result<Rela> {
         symbol,
         value(image, word)?,
     ))
+}
+
+/// The section that `_GLOBAL_OFFSET_TABLE_` names.
+pub fn base_section(target: &Description) -> Standard {
+    match target.got_base {
+        GotBase::Got => Standard::Got,
+        GotBase::GotPlt => Standard::GotPlt,
+    }
 }

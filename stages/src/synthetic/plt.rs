@@ -5,7 +5,7 @@
 
 use super::slots::Entry;
 use super::{Contribution, entries_of, even_pieces};
-use crate::bind::Traits;
+use crate::bind::{Symbols, Traits};
 use crate::classify::Standard;
 use crate::context::Link;
 use crate::diagnostic::{Problem, Result};
@@ -13,7 +13,7 @@ use crate::elf::{self, Cursor, Rela};
 use crate::locate::Image;
 use crate::relocation::Needs;
 use crate::resolve::Resolved;
-use crate::target::{self, Description, PltEntry, PltStyle, Unbound, WriteCode};
+use crate::target::{self, Description, GotBase, PltEntry, PltStyle, Unbound, WriteCode};
 
 pub struct Plt {
     /// Entry numbers. IFUNCs come last, so that their resolvers can call imported functions.
@@ -41,10 +41,14 @@ impl Plt {
         (0..).zip(&list).for_each(|(index, &number)| entries[number as usize].plt = index);
         let has_addresses =
             list.iter().any(|&number| entries[number as usize].needs.contains(Needs::CANONICAL));
-        let style =
-            PltStyle { is_marked, is_position_independent: link.is_position_independent(), has_addresses };
+        let style = PltStyle {
+            is_marked,
+            is_signed: link.options.layout.signed_plt,
+            is_position_independent: link.is_position_independent(),
+            has_addresses,
+        };
         Self {
-            has_slots: is_got_base_used || !list.is_empty(),
+            has_slots: (is_got_base_used && target.got_base == GotBase::GotPlt) || !list.is_empty(),
             entries: list,
             lazy_count,
             style,
@@ -60,6 +64,21 @@ impl Plt {
         self.entries.len() > self.lazy_count
     }
 
+    /// The tags by which `.dynamic` tells the loader how to treat the slots.
+    pub fn tags(
+        &self,
+        resolved: &Resolved,
+        symbols: &Symbols,
+        entries: &[Entry],
+    ) -> impl Iterator<Item = u64> {
+        let mut lazy =
+            self.entries[..self.lazy_count].iter().map(|&number| entries[number as usize].referent);
+        let variant = resolved.target.variant_calls.filter(|(bit, _)| {
+            lazy.any(|referent| symbols.symbol_of(resolved, referent).st_other & bit != 0)
+        });
+        self.shape.tags.iter().copied().filter(|_| !self.is_empty()).chain(variant.map(|(_, tag)| tag))
+    }
+
     /// The section that holds the stubs that calls go to, and their offset in it.
     pub fn stubs(&self) -> (Standard, u64) {
         match (self.shape.unbound, self.lazy_count) {
@@ -71,13 +90,16 @@ impl Plt {
 
     pub fn contribute(&self, resolved: &Resolved, out: &mut Vec<Contribution>) {
         let (code, format) = (&self.shape, resolved.target.format);
-        let stubs = |section, count, write| {
-            Contribution::of_entries(section, 16, code.entry_size, even_pieces(count), write)
+        // A section has an entry size only if its size is a multiple of that.
+        let entry_size = if code.header_size.is_multiple_of(code.entry_size) { code.entry_size } else { 0 };
+        let stubs = |section, count, write| Contribution {
+            entry_size,
+            ..Contribution::of_entries(section, 16, code.entry_size, even_pieces(count), write)
         };
         if self.lazy_count > 0 {
             out.push(
                 Contribution::new(Standard::Plt, 16, [code.header_size], write_header)
-                    .with_entry_size(code.entry_size as usize),
+                    .with_entry_size(entry_size as usize),
             );
         }
         if let Unbound::Stub(_) = code.unbound {
@@ -122,8 +144,10 @@ fn slot_address(image: &Image, index: usize) -> u64 {
 /// Where the slot of an imported function points until it is bound.
 fn lazy_address(image: &Image, index: usize) -> u64 {
     let shape = &image.slots.plt.shape;
-    let entry = image.start_of(Standard::Plt) + shape.header_size + index as u64 * shape.entry_size;
+    let header = image.start_of(Standard::Plt);
+    let entry = header + shape.header_size + index as u64 * shape.entry_size;
     match shape.unbound {
+        Unbound::Header => header,
         Unbound::InEntry(offset) => entry + offset,
         Unbound::Stub(_) => entry,
     }
@@ -141,7 +165,7 @@ fn write_code(image: &Image, write: WriteCode, index: usize, address: u64, room:
         header: (index < plt.lazy_count).then(|| image.start_of(Standard::Plt)),
         is_address: entry(image, index).needs.contains(Needs::CANONICAL),
     };
-    room.fill(image.resolved.target.code_fill);
+    image.resolved.target.pad_code(room);
     write(&mut Cursor::new(room), &entry)
         .ok_or_else(|| Problem::Limit("the PLT is too far from its slots in .got.plt".into()).into())
 }

@@ -97,20 +97,15 @@ pub fn assign_slots<'a>(
         }
     }
 
-    let names_got = symbols.defined(&resolved, b"_GLOBAL_OFFSET_TABLE_").is_some();
-    let got = Got::new(cx.shared(), resolved.target.format, entries, live.demands.uses_tls_module);
+    let uses_base =
+        live.demands.uses_got_base || symbols.defined(&resolved, b"_GLOBAL_OFFSET_TABLE_").is_some();
+    let got = Got::new(cx.shared(), resolved.target, entries, live.demands.uses_tls_module, uses_base);
     let table_start =
         entries.get(global_count + locals.len()).map_or(0, |first| got.offset(first, Needs::GOT));
     Ok(Slots {
         emulated_tls_bounds: [table_start, table_start + table.len() as u64 * got.format.word_size()],
         got,
-        plt: Plt::new(
-            cx.shared(),
-            resolved.target,
-            entries,
-            notes.has_marked_branches,
-            names_got || live.demands.uses_got_base,
-        ),
+        plt: Plt::new(cx.shared(), resolved.target, entries, notes.has_marked_branches, uses_base),
         variables: Variables::new(cx, &resolved, &symbols, &live, entries)?,
         entries,
         by_name,

@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::{Field, Plt, PltStyle, Target, describe, with_target};
+use super::{Field, Plt, PltStyle, Target, ThunkRules, describe, with_target};
 use crate::elf::Format;
 use crate::options::Machine;
 
@@ -20,12 +20,16 @@ pub struct Description {
     pub triple: &'static str,
     pub page_size: u64,
     pub image_base: u64,
-    /// A byte that, repeated, does nothing when executed.
-    pub code_fill: u8,
     /// The instructions with which GNU ld fills gaps in code, from the shortest to the longest.
     pub nops: &'static [&'static [u8]],
     pub dynamic: DynamicKinds,
+    pub got_base: GotBase,
     pub plt: fn(PltStyle) -> Plt,
+    /// The bit of `st_other` for a function whose arguments would not survive lazy binding, and the dynamic tag that
+    /// makes the loader look for it.
+    pub variant_calls: Option<(u8, u64)>,
+    /// Present if a branch may need help to reach its destination.
+    pub thunks: Option<ThunkRules>,
     pub relocation_name: fn(u32) -> String,
     /// The thread pointer, as an address beside a TLS template with this start, size and alignment.
     pub thread_pointer: fn(u64, u64, u64) -> u64,
@@ -47,6 +51,13 @@ pub struct DynamicKinds {
     pub tls_descriptor: u32,
 }
 
+/// The section that `_GLOBAL_OFFSET_TABLE_` names. Its first word holds the address of `.dynamic`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GotBase {
+    Got,
+    GotPlt,
+}
+
 /// How the values that objects give a GNU property combine.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PropertyRule {
@@ -61,6 +72,15 @@ pub enum PropertyRule {
 impl Description {
     pub fn all() -> impl Iterator<Item = &'static Self> {
         Machine::VARIANTS.iter().copied().map(describe)
+    }
+
+    /// Fills a gap that ends where an instruction starts, so that execution can run through it.
+    #[inline(always)]
+    pub fn pad_code(&self, gap: &mut [u8]) {
+        match self.nops.first().copied().unwrap_or(&[0]) {
+            &[byte] => gap.fill(byte),
+            nop => gap.rchunks_mut(nop.len()).for_each(|room| room.copy_from_slice(&nop[..room.len()])),
+        }
     }
 
     /// The addend that a REL relocation keeps in its field. A bad type or offset is reported when it is applied.

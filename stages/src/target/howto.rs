@@ -6,7 +6,7 @@ use crate::elf::read;
 pub type Howtos = [Option<Howto>; KINDS];
 
 /// One more than the highest type that any target's objects use.
-const KINDS: usize = 576;
+pub const KINDS: usize = 576;
 
 /// Makes [`Howtos`] of a `const fn` from a type to its formula, base and field.
 macro_rules! howtos {
@@ -74,21 +74,31 @@ pub enum Base {
     Place,
     /// The GOT's base.
     Got,
+    /// The 4 KiB page of the field, to that of the value.
+    Page,
+    /// The start of the value's own page.
+    OwnPage,
+    /// The start of the page that holds the GOT's base.
+    GotPage,
 }
 
 impl Base {
     #[inline(always)]
     pub fn measure(self, value: u64, place: u64, got_base: u64) -> u64 {
+        const IN_PAGE: u64 = 0xfff;
         value.wrapping_sub(match self {
             Self::Zero => 0,
             Self::Place => place,
             Self::Got => got_base,
+            Self::Page => (place & !IN_PAGE) | (value & IN_PAGE),
+            Self::OwnPage => value & !IN_PAGE,
+            Self::GotPage => got_base & !IN_PAGE,
         })
     }
 
     #[inline(always)]
     pub const fn is_got(self) -> bool {
-        matches!(self, Self::Got)
+        matches!(self, Self::Got | Self::GotPage)
     }
 }
 
@@ -103,6 +113,7 @@ pub enum Field {
     Signed16,
     /// An address or a distance in a segment of 64 KiB, where both wrap around.
     Wrapping16,
+    Either32,
     Unsigned32,
     Signed32,
     /// Any value, cut to size.
@@ -117,9 +128,20 @@ pub enum Field {
 pub enum Misfit {
     OutsideSection,
     Overflow { value: i64, min: i64, max: i64 },
+    Misaligned { alignment: u8 },
 }
 
 impl Misfit {
+    /// The value without low bits that the field has no room for, and that must be zero.
+    #[inline(always)]
+    pub fn scale(value: i64, bits: u8) -> Result<i64, Self> {
+        if value & ((1 << bits) - 1) == 0 {
+            Ok(value >> bits)
+        } else {
+            Err(Self::Misaligned { alignment: 1 << bits })
+        }
+    }
+
     #[inline(always)]
     pub fn check(value: i64, min: i64, max: i64) -> Result<(), Self> {
         if value < min || value > max { Err(Self::Overflow { value, min, max }) } else { Ok(()) }
@@ -133,7 +155,7 @@ impl Field {
             Self::None | Self::Special => 0,
             Self::Either8 | Self::Signed8 => 1,
             Self::Either16 | Self::Signed16 | Self::Wrapping16 => 2,
-            Self::Unsigned32 | Self::Signed32 | Self::Word32 => 4,
+            Self::Either32 | Self::Unsigned32 | Self::Signed32 | Self::Word32 => 4,
             Self::Word64 => 8,
         }
     }
@@ -176,6 +198,7 @@ impl Field {
             Self::Either16 => put::<2>(bytes, offset, value, i16::MIN.into(), u16::MAX.into()),
             Self::Signed16 => put::<2>(bytes, offset, value, i16::MIN.into(), i16::MAX.into()),
             Self::Wrapping16 => put::<2>(bytes, offset, value, -0x10000, u16::MAX.into()),
+            Self::Either32 => put::<4>(bytes, offset, value, i32::MIN.into(), u32::MAX.into()),
             Self::Unsigned32 => put::<4>(bytes, offset, value, 0, u32::MAX.into()),
             Self::Signed32 => put::<4>(bytes, offset, value, i32::MIN.into(), i32::MAX.into()),
             Self::Word32 => put::<4>(bytes, offset, value, i64::MIN, i64::MAX),

@@ -3,15 +3,18 @@
 //! A target maps its relocation types to one shared vocabulary (`howto.rs`) and supplies its PLT and its
 //! instruction rewrites. The phases hold no tests of which target they are linking for.
 
+mod branches;
 mod description;
 mod howto;
 mod plt;
 mod x86;
 
+pub mod aarch64;
 pub mod i386;
 pub mod x86_64;
 
-pub use description::{Description, DynamicKinds, PropertyRule};
+pub use branches::{Branch, Erratum, Form, Instruction, Route, ThunkRules};
+pub use description::{Description, DynamicKinds, GotBase, PropertyRule};
 pub use howto::{Base, Field, Formula, Howto, Howtos, Misfit, Routine};
 pub use plt::{Plt, PltEntry, PltStyle, Unbound, WriteCode};
 
@@ -28,6 +31,10 @@ macro_rules! with_target {
             }
             $crate::options::Machine::I386 => {
                 type $target = $crate::target::i386::I386;
+                $body
+            }
+            $crate::options::Machine::AArch64 => {
+                type $target = $crate::target::aarch64::AArch64;
                 $body
             }
         }
@@ -120,6 +127,11 @@ pub trait Target {
     fn bypass_got(_code: &mut [u8], _offset: usize, _relocation: &Rela) -> Option<Patch> {
         None
     }
+
+    /// May improve the instructions of two neighbouring relocations that have been applied. The second is routine, and
+    /// is at `offset` of the code and at the address `place`. It asks for `address`, or for a slot that holds that.
+    #[inline(always)]
+    fn shorten(_code: &mut [u8], _offset: usize, _pair: [&Rela; 2], _place: u64, _address: u64) {}
 
     /// Whether an executable's accesses with this general, local or descriptor formula go to `rewrite_tls`.
     #[inline(always)]

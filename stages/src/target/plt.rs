@@ -7,6 +7,8 @@ use crate::elf::Cursor;
 pub struct PltStyle {
     /// Whether indirect branches may land only on marked instructions.
     pub is_marked: bool,
+    /// Whether the loader signs what it puts in the slots.
+    pub is_signed: bool,
     pub is_position_independent: bool,
     /// Whether some entry is a function's address, so that code of any module may arrive there.
     pub has_addresses: bool,
@@ -26,11 +28,14 @@ pub struct Plt {
     /// Writes the entry that calls go to.
     pub write_entry: WriteCode,
     pub unbound: Unbound,
+    /// Entries of `.dynamic`, without values, that tell the loader of this shape.
+    pub tags: &'static [u64],
 }
 
 /// Where the slot of an imported function points until the loader binds it.
 #[derive(Clone, Copy)]
 pub enum Unbound {
+    Header,
     /// This far into its entry.
     InEntry(u64),
     /// To a stub of its own. These make up `.plt`, and the entries move to `.plt.sec`.

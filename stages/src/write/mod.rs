@@ -145,7 +145,7 @@ fn fill<T: Target>(
     let mut end = 0;
     let pieces = chunk.pieces.iter().map(|piece| {
         let start = (piece.offset - chunk.offset) as usize;
-        buffer[end..start].fill(piece.fill);
+        pad::<T>(piece, &mut buffer[end..start]);
         end = start + piece.size as usize;
         let bytes = &mut buffer[start..end];
         let written = match &piece.work {
@@ -174,7 +174,21 @@ fn fill<T: Target>(
         }
         Ok(())
     });
-    all(pieces).map(drop)
+    all(pieces)?;
+    if T::DESCRIPTION.thunks.is_some() {
+        for piece in chunk.pieces.iter().filter(|piece| piece.is_code) {
+            image.thunks.overlay(
+                piece.offset,
+                &mut buffer[(piece.offset - chunk.offset) as usize..][..piece.size as usize],
+            );
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn pad<T: Target>(piece: &Piece, gap: &mut [u8]) {
+    if piece.has_nops { T::DESCRIPTION.pad_code(gap) } else { gap.fill(0) }
 }
 
 fn write_members<T: Target>(
@@ -189,7 +203,7 @@ fn write_members<T: Target>(
         image.sections.prefetch_contents(&image.resolved, |steps| Some(members.get(index + steps)?.section));
         let start = (member.start(piece.address + end as u64) - piece.address) as usize;
         if start > end {
-            bytes[end..start].fill(piece.fill);
+            pad::<T>(piece, &mut bytes[end..start]);
         }
         end = start + member.size as usize;
         let (view, bytes) = (image.sections.view(&image.resolved, member.section), &mut bytes[start..end]);
@@ -218,8 +232,12 @@ fn write_slice<T: Target>(image: &Image, piece: &Piece, slice: &Slice, bytes: &m
     Relocator::new(image, slice.section).apply::<T>(slice.relocations, window)
 }
 
-/// A section that takes no room in its file is all zeros.
+/// A section that takes no room in its file is all zeros, and so is the room that one has been given for thunks.
 #[inline]
 fn copy(bytes: &mut [u8], contents: &[u8]) {
-    if contents.is_empty() { bytes.fill(0) } else { bytes.copy_from_slice(contents) }
+    let (copied, rest) = bytes.split_at_mut(contents.len());
+    copied.copy_from_slice(contents);
+    if !rest.is_empty() {
+        rest.fill(0);
+    }
 }

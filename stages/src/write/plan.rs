@@ -30,8 +30,9 @@ pub struct Piece<'a> {
     pub offset: u64,
     pub size: u64,
     pub address: u64,
-    /// What the gaps before it and inside it hold.
-    pub fill: u8,
+    /// Whether the gaps before it and inside it hold no-ops, rather than zeros.
+    pub has_nops: bool,
+    pub is_code: bool,
     pub work: Work<'a>,
     name: &'a [u8],
 }
@@ -59,7 +60,8 @@ pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<C
         offset,
         size,
         address: 0,
-        fill: 0,
+        has_nops: false,
+        is_code: false,
         work: Work::Generated(write, number),
         name: b"headers",
     };
@@ -87,8 +89,15 @@ pub fn plan_section<'a>(
     output: &Output<'a>,
     may_slice: bool,
 ) -> Result<Vec<Chunk<'a>>> {
-    let nothing =
-        |offset| Piece { offset, size: 0, address: 0, fill: 0, work: Work::Inputs(&[]), name: output.name };
+    let nothing = |offset| Piece {
+        offset,
+        size: 0,
+        address: 0,
+        has_nops: false,
+        is_code: false,
+        work: Work::Inputs(&[]),
+        name: output.name,
+    };
     let mut chunks = vec![Chunk { offset: output.offset, size: 0, pieces: vec![nothing(output.offset)] }];
     add_section(cx, image, output, may_slice, &mut chunks)?;
     add(&mut chunks, nothing(output.offset + output.size));
@@ -111,11 +120,11 @@ fn add_section<'a>(
     // Execution runs through the gaps in `.init` and `.fini`.
     let is_code = output.has_flag(elf::SHF_EXECINSTR);
     for part in output.parts.iter().filter(|part| part.size > 0) {
-        let fill = if is_code && part.filler.is_none() { image.resolved.target.code_fill } else { 0 };
+        let has_nops = is_code && part.filler.is_none();
         let piece = |start: u64, size, work| {
             let (offset, address) =
                 (output.offset + part.offset + start, output.address + part.offset + start);
-            Piece { offset, size, address, fill, work, name: output.name }
+            Piece { offset, size, address, has_nops, is_code, work, name: output.name }
         };
         match part.source {
             Source::Inputs([member])

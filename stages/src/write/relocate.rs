@@ -13,7 +13,8 @@ use crate::mark::is_packed;
 use crate::options::Machine;
 use crate::relocation::{Action, Fault, Needs, Refusal, Rules, tombstone};
 use crate::synthetic::slots::Entry;
-use crate::target::{Formula, Howto, Misfit, Patch, Routine, Target};
+use crate::target::{Branch, Formula, Howto, Misfit, Patch, Route, Routine, Target};
+use crate::thunks::Key;
 
 /// Output bytes that are a copy of some range of an input section.
 pub struct Window<'b> {
@@ -98,6 +99,8 @@ impl<'r, 'a> Relocator<'r, 'a> {
             (self.view.object.numbering(), self.image.shortcuts, self.image.got);
         let origin = window.address.wrapping_sub(window.input_offset);
         let mut errors = Errors::default();
+        // Kept relocations have to describe the instructions.
+        let may_shorten = !self.image.link.options.no_relax && !self.image.link.options.keeps_relocations();
         let mut entries = relocations.iter();
         while let Some(entry) = entries.next() {
             let Rela { r_offset, r_addend, .. } = entry.get();
@@ -110,7 +113,22 @@ impl<'r, 'a> Relocator<'r, 'a> {
                     let target =
                         select_unpredictable(routine == Routine::SLOT, got + u64::from(slot), address);
                     let place = origin.wrapping_add(r_offset);
-                    self.store_routine::<T>(&entry.get(), window.bytes, offset, target, place)
+                    let stored = self.store_routine::<T>(&entry.get(), window.bytes, offset, target, place);
+                    if T::DISPLACEMENT.is_none()
+                        && stored
+                        && may_shorten
+                        && applies.intersects(Routine::RELATIVE.into())
+                        && let [.., first, _] = &relocations[..relocations.len() - entries.len()]
+                    {
+                        T::shorten(
+                            window.bytes,
+                            offset,
+                            [&first.get(), &entry.get()],
+                            place,
+                            address.wrapping_add_signed(r_addend),
+                        );
+                    }
+                    stored
                 } else {
                     self.is_plain_pointer::<T>(&entry.get(), applies)
                         && T::POINTER
@@ -179,6 +197,12 @@ impl<'r, 'a> Relocator<'r, 'a> {
         let as_it_is = Patch { offset, kind: entry.kind(), addend: entry.r_addend };
         let action = self.decide::<T>(howto, &symbol, entry);
         match action {
+            Action::Compute | Action::ComputeWith(_)
+                if T::DESCRIPTION.thunks.is_some() && howto.formula == Formula::Call =>
+            {
+                let destination = self.next_hop::<T>(entry, window.address.wrapping_add(offset as u64))?;
+                self.fill::<T>(Patch { addend: 0, ..as_it_is }, howto, destination, window)?
+            }
             Action::Compute => {
                 self.fill::<T>(as_it_is, howto, self.compute::<T>(howto.formula, &symbol), window)?
             }
@@ -230,6 +254,41 @@ impl<'r, 'a> Relocator<'r, 'a> {
             formula => self.compute::<T>(formula, symbol),
         };
         Ok(self.fill::<T>(patch, howto, value, window)?)
+    }
+
+    /// Where a branch at `place` is going, and the thunk that it wants on the way.
+    pub fn route<T: Target>(&self, entry: &Rela, place: u64) -> Result<(Route, Option<Key>), Fault> {
+        let symbol = self.symbol(entry)?;
+        let (address, is_absent) = match self.decide::<T>(self.howto::<T>(entry)?, &symbol, entry) {
+            Action::ComputeWith(needs) => (self.compute_with(needs, &symbol)?, false),
+            _ => (symbol.address, symbol.traits.is_absent()),
+        };
+        let destination = address.wrapping_add_signed(entry.r_addend);
+        let route = (T::DESCRIPTION.thunks.as_ref()).map_or(Route { destination, thunk: None }, |rules| {
+            (rules.route)(&Branch { kind: entry.kind(), place, destination, is_absent })
+        });
+        let key = route.thunk.map(|form| Key { referent: symbol.referent, addend: entry.r_addend, form });
+        Ok((route, key))
+    }
+
+    /// Without the thunk that it wants, a branch is found to be out of range.
+    fn next_hop<T: Target>(&self, entry: &Rela, place: u64) -> Result<u64, Fault> {
+        let (route, key) = self.route::<T>(entry, place)?;
+        Ok(key
+            .and_then(|key| self.image.thunks.find(self.image, self.view.id, key))
+            .unwrap_or(route.destination))
+    }
+
+    /// Whether a call will be applied without asking for its route. This tries it on a copy.
+    #[inline]
+    pub fn is_routine_call<T: Target>(&self, entry: &Rela, place: u64) -> bool {
+        let shortcut =
+            self.view.object.numbering().of(entry.symbol()).map(|number| self.image.shortcuts[number].get());
+        let code = self.code().get(entry.r_offset as usize..).and_then(<[u8]>::first_chunk::<4>);
+        shortcut.zip(code.copied()).is_some_and(|((address, _, applies), mut copy)| {
+            applies.intersects(T::routine(entry.kind()).into())
+                && self.store_routine::<T>(entry, &mut copy, 0, address, place)
+        })
     }
 
     /// The type that describes the instruction, if it is rewritten to do without the slot that it names.
@@ -307,7 +366,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
         match formula {
             Formula::Got => image.got_base,
             Formula::Size => self.size_of(symbol.referent),
-            Formula::TlsLocal => image.got,
+            Formula::TlsLocal => image.got + image.slots.got.own_module_offset(),
             Formula::TlsModuleOffset if !is_rewritten() => symbol.address.wrapping_sub(image.tls_start),
             Formula::TlsModuleOffset | Formula::TlsThreadOffset => {
                 symbol.address.wrapping_sub(image.thread_pointer)

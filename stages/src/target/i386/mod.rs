@@ -11,7 +11,8 @@ use goblin::elf::reloc::*;
 
 use super::howto::howtos;
 use super::{
-    Base, Description, DynamicKinds, Field, Formula, Howto, Howtos, Misfit, Patch, Target, TlsModel, x86,
+    Base, Description, DynamicKinds, Field, Formula, GotBase, Howto, Howtos, Misfit, Patch, Target, TlsModel,
+    x86,
 };
 use crate::elf::{Class, Format, Rela, RelocationInfo};
 use crate::options::Machine;
@@ -30,7 +31,6 @@ impl Target for I386 {
         triple: "i386-linux-gnu",
         page_size: 0x1000,
         image_base: 0x804_8000,
-        code_fill: x86::NO_OP,
         nops: x86::NOPS.split_at(2).0,
         dynamic: DynamicKinds {
             relative: R_386_RELATIVE,
@@ -43,7 +43,10 @@ impl Target for I386 {
             tls_thread_offset: R_386_TLS_TPOFF,
             tls_descriptor: R_386_TLS_DESC,
         },
+        got_base: GotBase::GotPlt,
         plt: plt::shape,
+        variant_calls: None,
+        thunks: None,
         relocation_name: |kind| format!("R_{}", r_to_str(kind, EM_386)),
         thread_pointer: x86::thread_pointer,
         protection_property: Some(x86::PROTECTION_PROPERTY),

@@ -28,7 +28,15 @@ pub fn shape(style: PltStyle) -> Plt {
     } else {
         Unbound::InEntry(size - LAZY_PART_SIZE)
     };
-    Plt { header_size: size, entry_size: size, reserved_slots: 3, write_header, write_entry, unbound }
+    Plt {
+        header_size: size,
+        entry_size: size,
+        reserved_slots: 3,
+        write_header,
+        write_entry,
+        unbound,
+        tags: &[],
+    }
 }
 
 fn is_wide(style: PltStyle) -> bool {

@@ -6,7 +6,7 @@ mod rewrite;
 use goblin::elf::reloc::*;
 
 use super::howto::howtos;
-use super::{Base, Description, DynamicKinds, Field, Formula, Howtos, Patch, Target, TlsModel, x86};
+use super::{Base, Description, DynamicKinds, Field, Formula, GotBase, Howtos, Patch, Target, TlsModel, x86};
 use crate::elf::{Class, EM_X86_64, Format, Rela};
 use crate::options::Machine;
 
@@ -30,7 +30,6 @@ impl Target for X86_64 {
         triple: "x86_64-linux-gnu",
         page_size: 0x1000,
         image_base: 0x40_0000,
-        code_fill: x86::NO_OP,
         nops: &x86::NOPS,
         dynamic: DynamicKinds {
             relative: R_X86_64_RELATIVE,
@@ -43,7 +42,10 @@ impl Target for X86_64 {
             tls_thread_offset: R_X86_64_TPOFF64,
             tls_descriptor: R_X86_64_TLSDESC,
         },
+        got_base: GotBase::GotPlt,
         plt: plt::shape,
+        variant_calls: None,
+        thunks: None,
         relocation_name,
         thread_pointer: x86::thread_pointer,
         protection_property: Some(x86::PROTECTION_PROPERTY),
