@@ -7,8 +7,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_sluice-dag");
-const ONE_WORKER: &str = "docs/samples/words-1.json";
-const TWO_WORKERS: &str = "docs/samples/words-2.json";
+const ONE_WORKER: &str = "docs/samples/cxx-1.json";
+const TWO_WORKERS: &str = "docs/samples/cxx-2.json";
 
 /// A scratch folder in which `docs` is the manual and `sluice-dag` is the program under test.
 struct Desk(TempDir);
@@ -27,6 +27,7 @@ impl Desk {
         Command::new("sh")
             .args(["-ec", script])
             .env("PATH", path)
+            .env("XDG_CACHE_HOME", self.0.path())
             .current_dir(self.0.path())
             .output()
             .unwrap()
@@ -53,6 +54,7 @@ fn the_commands_in_the_manual_lead_to_a_plot() {
     for block in desk.read("docs/scheduling.md").split("```sh\n").skip(1) {
         desk.stdout(block.split_once("```").unwrap().0);
     }
+    assert!(desk.read("a.out.html").contains("critical-path with costs"));
     let plot = desk.read("speed-up.svg");
     for legend in [">stealing<", ">fifo<", ">random:1<", ">critical-path", ">work bound<", ">span bound"] {
         assert!(plot.contains(legend), "{legend}");
@@ -86,7 +88,9 @@ fn one_worker_needs_the_work_and_very_many_need_the_span() {
     desk.stdout(&format!("sluice-dag simulate {ONE_WORKER} --workers 500 -o many.json"));
     let recorded = desk.stats(ONE_WORKER);
     assert_eq!(desk.stats("one.json")["wall_ns"].as_u64().unwrap(), recorded["work_ns"]);
-    assert_eq!(desk.stats("many.json")["wall_ns"].as_u64().unwrap(), recorded["span_ns"]);
+    // Writes to the output file take turns.
+    let [span, writes] = ["span_ns", "exclusive_ns"].map(|name| recorded[name].as_u64().unwrap());
+    assert!((span..=span + writes).contains(&desk.stats("many.json")["wall_ns"].as_u64().unwrap()));
 }
 
 #[test]
@@ -103,7 +107,7 @@ fn render_writes_each_format() {
     for (extension, opening) in openings {
         desk.stdout(&format!("sluice-dag render {TWO_WORKERS} -o run.{extension}"));
         let text = desk.read(&format!("run.{extension}"));
-        assert!(text.starts_with(opening) && text.contains("count words"), "{extension}");
+        assert!(text.starts_with(opening) && text.contains("read members"), "{extension}");
     }
     let exported = desk.stdout(&format!("sluice-dag export {TWO_WORKERS}"));
     assert_eq!(exported.lines().next().unwrap(), desk.stats(TWO_WORKERS)["tasks"].to_string());
@@ -113,13 +117,13 @@ fn render_writes_each_format() {
 fn diff_matches_phases_by_name() {
     let desk = Desk::new();
     let table = desk.stdout(&format!(
-        "sed s/summarise/conclude/g {ONE_WORKER} > renamed.json; sluice-dag diff {ONE_WORKER} renamed.json"
+        "sed s/commit/conclude/g {ONE_WORKER} > renamed.json; sluice-dag diff {ONE_WORKER} renamed.json"
     ));
     let row = |name| {
         table.lines().find(|line| line.starts_with(name)).unwrap().split_whitespace().collect::<Vec<_>>()
     };
-    assert_eq!((row("read")[3], row("total")[3]), ("+0.0%", "+0.0%"));
-    assert_eq!((row("summarise")[2], row("conclude")[1]), ("-", "-"));
+    assert_eq!((row("load")[3], row("total")[3]), ("+0.0%", "+0.0%"));
+    assert_eq!((row("commit")[2], row("conclude")[1]), ("-", "-"));
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::fs;
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::process::{Command, Output};
 
-use sluice_graphs::Record;
 use sluice_graphs::record::{Actor, Status, TaskRun};
+use sluice_graphs::{Record, Stats};
 use tempfile::TempDir;
 
 const SEEDS: usize = 200;
@@ -174,6 +174,7 @@ fn a_replay_on_one_worker_repeats_the_order() {
 fn a_record_names_the_inputs_and_covers_the_output() {
     let desk = Desk::new();
     let record = desk.link("", "");
+    assert!(Stats::of(&record).slowest_inputs.iter().any(|input| input.name.ends_with("/libc.a")));
     let writer = record.actors.iter().find(|actor| actor.name == "write").unwrap();
     let mut written = 0;
     for chunk in writer.fan_outs.iter().filter(|fan_out| fan_out.label == "write").flat_map(|all| &all.chunks)

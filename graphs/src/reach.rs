@@ -23,8 +23,8 @@ pub struct Budget {
 /// next frontier. A chunk is not held to one level, so a long chain takes few rounds, and it is
 /// held to a budget, so one root that reaches everything does not leave the other workers idle.
 ///
-/// Returns the states that `new_state` made, one for each chunk. The set of visited nodes is the
-/// same in every run, but which state saw which node is not.
+/// Returns the states that `new_state` made, one for each chunk, from that chunk's first node. The
+/// set of visited nodes is the same in every run, but which state saw which node is not.
 #[allow(clippy::too_many_arguments)]
 pub fn reach<S, G, State>(
     cx: &Context<'_, S>,
@@ -33,7 +33,7 @@ pub fn reach<S, G, State>(
     roots: impl IntoIterator<Item = G::NodeId>,
     seen: &AtomicBitSet,
     budget: Budget,
-    new_state: impl Fn() -> State + Sync,
+    new_state: impl Fn(G::NodeId) -> State + Sync,
     visit: impl Fn(&mut State, G::NodeId, &VecDeque<G::NodeId>) + Sync,
 ) -> Vec<State>
 where
@@ -42,7 +42,7 @@ where
 {
     let search = |start: &[G::NodeId]| {
         let mut bfs = Bfs { stack: start.iter().copied().collect(), discovered: Seen { graph, seen } };
-        let mut state = new_state();
+        let mut state = new_state(start[0]);
         for _ in 0..budget.nodes.max(1) {
             let Some(node) = bfs.next(graph) else { break };
             visit(&mut state, node, &bfs.stack);

@@ -37,7 +37,7 @@ fn walk(
 ) -> Vec<NodeIndex> {
     let roots = roots.iter().copied();
     let mut visits = in_actor(seed, |cx| {
-        reach(cx, "walk", graph, roots, seen, budget, Vec::new, |all, node, _| all.push(node))
+        reach(cx, "walk", graph, roots, seen, budget, |_| Vec::new(), |all, node, _| all.push(node))
     })
     .concat();
     visits.sort_unstable();
@@ -82,7 +82,7 @@ fn a_long_chain_takes_one_chunk_for_each_budget() {
     let chain = graph(10_000, (1..10_000).map(|node| (node - 1, node)));
     let (seen, budget) = (AtomicBitSet::new(10_000), Budget { frontier: 8, nodes: 1000 });
     let counts =
-        in_actor(0, |cx| reach(cx, "walk", &chain, [0.into()], &seen, budget, || 0, |n, _, _| *n += 1));
+        in_actor(0, |cx| reach(cx, "walk", &chain, [0.into()], &seen, budget, |_| 0, |n, _, _| *n += 1));
     assert_eq!(counts, [1000; 10]);
     assert_eq!(seen.count_ones(), seen.len());
 }

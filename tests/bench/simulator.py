@@ -12,7 +12,7 @@ from linker import Linker
 from report import figure, hardware, table
 
 LARGEST_JOBS = ["ripgrep-debug", "gtest-debug", "libllvm", "clang", "typst-debug"]
-DEFAULT_RUNS = 11
+DEFAULT_RUNS = 21
 MOST_ERROR = 0.15
 MOST_COST = 0.10
 HEADINGS = [
@@ -28,15 +28,15 @@ HEADINGS = [
 
 
 class Lap(NamedTuple):
-    """Three links in a row. Ratios are taken within a lap, because the machine's speed drifts."""
+    """Three links in a row, in an order that rotates, so that drift in the machine's speed falls on all."""
 
     alone_ms: float
     predicted_ms: float
     measured_ms: float
-    error: float
     parallelism: float
     write_bound: float
-    recording_cost: float
+    recorded_command_ms: float
+    plain_command_ms: float
 
 
 def check(sluice: Linker, jobs: list[Job], runs: int | None) -> bool:
@@ -47,10 +47,12 @@ def check(sluice: Linker, jobs: list[Job], runs: int | None) -> bool:
             # The first lap fills the page cache and is not counted.
             laps = [run_lap(sluice, job, folder, number) for number in range(1 + (runs or DEFAULT_RUNS))]
         middle = Lap(*map(median, zip(*laps[1:], strict=True)))
-        is_good &= abs(middle.error) <= MOST_ERROR and middle.recording_cost < MOST_COST
+        error = middle.predicted_ms / middle.measured_ms - 1
+        cost = middle.recorded_command_ms / middle.plain_command_ms - 1
+        is_good &= abs(error) <= MOST_ERROR and cost < MOST_COST
         times = map(figure, (middle.alone_ms, middle.predicted_ms, middle.measured_ms))
         bounds = map(figure, (middle.parallelism, middle.write_bound))
-        rows.append([job.name, *times, f"{middle.error:+.1%}", *bounds, f"{middle.recording_cost:+.1%}"])
+        rows.append([job.name, *times, f"{error:+.1%}", *bounds, f"{cost:+.1%}"])
     print(f"## The simulator against real links\n\n{hardware()}.\nTimes are medians, in ms.\n")
     print(table(HEADINGS, rows))
     return is_good
@@ -73,8 +75,8 @@ def run_lap(sluice: Linker, job: Job, folder: Path, number: int) -> Lap:
         alone["wall_ns"] / 1e6,
         predicted_ms,
         measured_ms,
-        predicted_ms / measured_ms - 1,
         alone["parallelism"],
         alone["exclusive_bound"],
-        wall_ms[1] / wall_ms[2] - 1,
+        wall_ms[1],
+        wall_ms[2],
     )

@@ -36,12 +36,21 @@ pub fn load_likely_members<'a>(
     let roots = wanted_by_objects.into_iter().flatten().chain(wanted_by_libraries);
 
     let graph = FileGraph { link: cx.shared(), inputs, loaded };
-    let describe = |_: &mut (), file, _: &_| {
+    let describe = |file| {
         if let Ok(object) = loaded.object(cx.shared(), inputs, file) {
             cx.describe(|| Place::from(object.file.origin));
         }
     };
-    reach(cx, "read members", graph, roots, &AtomicBitSet::new(inputs.files.len()), BUDGET, || (), describe);
+    reach(
+        cx,
+        "read members",
+        graph,
+        roots,
+        &AtomicBitSet::new(inputs.files.len()),
+        BUDGET,
+        describe,
+        |(), _, _| (),
+    );
 }
 
 #[inline]

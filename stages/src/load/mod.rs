@@ -125,7 +125,7 @@ fn read_symbols<'a>(
         NAMES_PER_CHUNK,
     );
     let found = cx.for_each("read symbols", batches.with(mentions), |(spans, mut mentions)| {
-        cx.describe(|| Place::from(files[spans[0].list].origin).to_string());
+        cx.describe(|| Place::from(files[spans[0].list].origin));
         let mut versioned = Vec::new();
         for span in spans {
             let mentions = cut(&mut mentions, span.items.len());

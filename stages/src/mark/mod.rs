@@ -134,7 +134,13 @@ fn walk<T: Target>(
         nodes.into_iter().for_each(|node| scan(&mut demands, node));
         return Ok(vec![demands]);
     }
-    Ok(reach(cx, "walk", graph, roots, reached, BUDGET, Demands::default, |demands, node, upcoming| {
+    let begin = |first: u32| {
+        if first < graph.nodes.first_enumeration {
+            cx.describe(|| graph.sections.view(graph.resolved, SectionId(first)).place(None));
+        }
+        Demands::default()
+    };
+    Ok(reach(cx, "walk", graph, roots, reached, BUDGET, begin, |demands, node, upcoming| {
         graph.prefetch(|distance| upcoming.get(distance).copied());
         scan(demands, node);
     }))
