@@ -19,6 +19,8 @@ use crate::resolve::{Object, Resolved};
 use crate::script::*;
 
 const SECTIONS_PER_CHUNK: usize = 32 << 10;
+/// How far to follow sections that describe sections that describe others.
+const MAX_CHAIN: usize = 16;
 /// In place of a route's number: no rule and no output section takes the section.
 const NONE: u32 = u32::MAX;
 const DROPPED: u32 = u32::MAX - 1;
@@ -205,11 +207,15 @@ impl<'a> Routes<'a> {
     /// A section that describes a discarded one goes with it.
     #[inline]
     pub(super) fn of_section(&self, object: &Object, index: u32, header: &SectionHeader) -> Routed<'_, 'a> {
-        let describes = header.sh_flags as u32 & elf::SHF_LINK_ORDER != 0
-            && (header.sh_link as usize) < object.file.elf.headers.len();
-        match describes.then(|| self.of(object.section(header.sh_link))) {
-            Some(Routed::Discarded) => Routed::Discarded,
-            _ => self.of(object.section(index)),
+        let described = |header: &SectionHeader| {
+            let is_ordered = header.sh_flags as u32 & elf::SHF_LINK_ORDER != 0;
+            Some((header.sh_link, object.file.elf.header(header.sh_link).ok().filter(|_| is_ordered)?))
+        };
+        let mut chain =
+            std::iter::successors(described(header), |(_, header)| described(header)).take(MAX_CHAIN);
+        match chain.any(|(index, _)| matches!(self.of(object.section(index)), Routed::Discarded)) {
+            true => Routed::Discarded,
+            false => self.of(object.section(index)),
         }
     }
 

@@ -85,7 +85,14 @@ fn parse_files<T>(
 ) -> Result<Vec<T>> {
     let mut items = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
-        let text = link.store.read(path).map_err(|cause| Problem::io("open", &cause).at(path))?;
+        // Like any script, it is also looked for along the search path.
+        let elsewhere =
+            || link.options.search.folders.iter().find_map(|folder| link.store.read(&folder.join(path)).ok());
+        let text = link
+            .store
+            .read(path)
+            .or_else(|cause| elsewhere().ok_or(cause))
+            .map_err(|cause| Problem::io("open", &cause).at(path))?;
         items.extend(parse(text).map_err(|error| error.in_file(path))?);
     }
     Ok(items)

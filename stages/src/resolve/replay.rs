@@ -106,6 +106,7 @@ impl<'r, 'a> Replay<'r, 'a> {
             );
             replay.repeat(0..inputs.steps.len(), usize::MAX)?;
         }
+        replay.search_for_provisions()?;
         Ok(Outcome {
             in_dropped_libraries: replay.in_dropped_libraries(),
             sought_backwards,
@@ -114,6 +115,45 @@ impl<'r, 'a> Replay<'r, 'a> {
             needed: replay.needed,
             displaced_commons: replay.displaced_commons,
         })
+    }
+
+    /// The symbols in a script's `PROVIDE(name = expression)` are references only if `name` is still missing
+    /// once every input has been seen.
+    fn search_for_provisions(&mut self) -> Result<()> {
+        let (names, mut waiting) = (&self.loaded.reader.names, Map::default());
+        for (name, formula) in self.inputs.directives.script.provisions() {
+            waiting.entry(name).or_insert(Some(formula));
+        }
+        while !waiting.is_empty() {
+            let is_missing = |seen: Seen| !seen.is_empty() && !seen.is_defined();
+            let provided = self.inputs.directives.script.provisions().map(|(name, _)| name);
+            let mut needed: Vec<&[u8]> = provided
+                .filter(|name| names.find(name).is_some_and(|id| is_missing(self.seen[id as usize])))
+                .collect();
+            let mut has_grown = false;
+            while let Some(name) = needed.pop() {
+                let Some(formula) = waiting.get_mut(name).and_then(Option::take) else { continue };
+                for used in formula.expression.required_symbols() {
+                    let id = names.intern(self.link.arena().copy(used)) as usize;
+                    self.seen.resize(names.id_bound(), Seen::empty());
+                    if self.seen[id].is_defined() {
+                        continue;
+                    }
+                    if waiting.contains_key(used) {
+                        needed.push(used);
+                    } else {
+                        self.seen[id] |= Seen::REFERENCE;
+                        has_grown = true;
+                    }
+                }
+            }
+            if !has_grown {
+                break;
+            }
+            self.exhausted_at.fill(0);
+            self.repeat(0..self.inputs.steps.len(), usize::MAX)?;
+        }
+        Ok(())
     }
 
     fn progress(&self) -> usize {

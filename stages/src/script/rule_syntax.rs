@@ -63,7 +63,8 @@ fn wildcard(input: &mut &[u8], wanted: &str, depth: usize) -> Parsed<Wildcard> {
     for (keyword, key) in SORTS {
         if accept_keyword(input, keyword)? {
             let inner = parenthesized(input, inner)?;
-            let keys = key.into_iter().chain(inner.sort.into_iter().flatten()).collect();
+            let mut keys: Vec<_> = key.into_iter().chain(inner.sort.into_iter().flatten()).collect();
+            keys.dedup();
             return Ok(Wildcard { sort: Some(keys), ..inner });
         }
     }
