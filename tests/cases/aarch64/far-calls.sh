@@ -1,5 +1,6 @@
 # Calls and jumps cross more code than a branch can reach, in both directions and to the PLT.
 # @for kind: static pie shared
+# @differs on bfd with static: it makes no thunk for a call of an IFUNC
 compile first.c -O2 <<'EOF'
 int last(int), last_tail(int);
 int first(int x) { return x + 1; }

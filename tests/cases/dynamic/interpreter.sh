@@ -1,7 +1,9 @@
 # --dynamic-linker names the loader, and --no-dynamic-linker leaves it out.
 compile main.c <<< 'int main(void) { puts("ran"); }'
 link main.o
-cp "$(segments | sed -n 's/.*interpreter: \(.*\)\]/\1/p')" loader
+path=$(segments | sed -n 's/.*interpreter: \(.*\)\]/\1/p')
+[[ -e $path ]] || path=/usr/$triple$path
+cp "$path" loader
 mkdir foreign
 mv loader foreign/
 link main.o -Wl,--dynamic-linker=foreign/loader

@@ -1,6 +1,8 @@
 # -z pack-relative-relocs packs runs, gaps and unaligned pointers rightly, and asks glibc for support.
 # @for kind: static-pie pie shared
 # @differs on lld gold: they lack the option
+# eu-elflint does not know the section type, and GNU ld writes it only for x86.
+[[ $machine =~ 86 ]] || export SLUICE_TEST_AUDITS=repeat
 compile main.c <<'EOF'
 static char target[2];
 static char *dense[1000] = {[0 ... 999] = target + 1};

@@ -14,7 +14,7 @@ int main() { return plain(1) + mangled(1) + n::overloaded(1) + color + cloour + 
     + future + unrelated_to_anything; }
 END
 fails link user.o c.o cxx.o libother.so
-hint() { has "$2" grep -A2 "undefined symbol: $1" messages; }
+hint() { has "$2" grep -A3 "undefined symbol: $1" messages; }
 hint plain 'c\.o defines plain with C linkage'
 hint mangled 'cxx\.o defines mangled\(int\) with C\+\+ linkage'
 hint n::overloaded 'n::overloaded\(long\), which has another signature'

@@ -2,10 +2,10 @@
 compile main.c <<< 'extern int value; void missing(void); int main(int count) { if (count > 1) missing(); printf("%d\n", value); }' -w
 compile first.c <<< 'int value = 1;'
 compile second.c <<< 'int value = 2;'
-compile far.s <<< $'.data\n.byte value'
+compile far.s <<< $'.data\n.2byte value'
 fails cc -no-pie main.o first.o second.o far.o
 succeeds cc -no-pie main.o first.o second.o far.o -Wl,--noinhibit-exec
-says missing value 'R_.*_8'
+says missing value 'R_.*16'
 on sluice lacks error: cat messages
 prints 1 run
 fails cc -no-pie main.o absent.o -Wl,--noinhibit-exec

@@ -1,7 +1,5 @@
 # After -b binary a file is data, whatever it holds, and has symbols named after its path.
 # @for kind: static pie
-elf=elf64-x86-64
-on lld eval elf=default
 mkdir data
 printf 'INPUT(x)' > data/a-b.txt
 : > empty
@@ -13,6 +11,8 @@ int main(void) {
     return ADDRESS(_binary_empty_start) != ADDRESS(_binary_empty_end);
 }
 END
+elf=$(objdump -f main.o | awk '/file format/ { print $NF }')
+on lld eval elf=default
 link -Wl,-b,binary,data/a-b.txt,empty,-b,$elf,-z,noexecstack main.o
 prints 'INPUT(y)' run
 has '0008 A _binary_data_a_b_txt_size' symbols

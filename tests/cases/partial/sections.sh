@@ -21,7 +21,7 @@ compile rest.c <<< 'extern int risky; int main(void) { return risky; }'
 silently ld -r first.o second.o third.o fourth.o -o all.o
 for name in .text.unused .init_array.00200 .init_array.00300 .ctors.00001 marker; do section $name size all.o; done
 has '\.notes .* E ' sections all.o
-has '\.rodata\.str1\.1 .* 01 AMS ' sections all.o
+has '\.rodata\.str1\.[148]  .* 01 AMS ' sections all.o
 succeeds link main.o all.o rest.o -Wl,--gc-sections
 on sluice,bfd says 'risky is risky'
 prints 'same text 200 between 250 same text 300 ' run

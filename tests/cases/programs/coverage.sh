@@ -1,4 +1,5 @@
 # Coverage counters are written at exit. clang finds its own between __start_ and __stop_ symbols.
+# @only x86_64 i386: clang's run-time library is installed for these alone
 code='static int used(void) { return 0; }
 int unused(void) { return 1; }
 int main(void) { return used(); }'

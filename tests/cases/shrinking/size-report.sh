@@ -1,5 +1,6 @@
 # The size report names crates, splits a section among its symbols, and keeps a hostile name as text.
 # @differs on bfd lld gold: they lack the option
+# @only x86_64: Rust's library is installed for the host alone
 rustc --crate-type=rlib --crate-name=tables -o libtables-1234.rlib - <<< 'pub static WIDE: [u8; 900_000] = [1; 900_000];'
 rustc -Cstrip=debuginfo --extern tables=libtables-1234.rlib -Clink-arg=-Wl,--size-report=size.txt -o a.out - \
     <<< 'fn main() { println!("{}", std::hint::black_box(&tables::WIDE)[9]) }'

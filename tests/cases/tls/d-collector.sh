@@ -1,6 +1,7 @@
 # D's collector scans each module's PT_TLS block, so an object that only a thread-local holds survives it.
 # @for phobos: static shared
 # @for collect: gc-sections no-gc-sections
+# @only x86_64: the compiler is installed for the host alone
 cat > holder.d <<'END'
 module holder;
 class Node { long value; __gshared int finalised; this(long value) { this.value = value; } ~this() { if (value) finalised++; value = 0; } }

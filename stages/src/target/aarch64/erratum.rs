@@ -2,7 +2,7 @@
 //!
 //! 1. `adrp`, in one of the last two words of a 4 KiB page.
 //! 2. A load or a store that does not overwrite its result.
-//! 3. Perhaps one instruction that is not a branch.
+//! 3. Perhaps one instruction that is not a branch, and does not overwrite it either.
 //! 4. A load or a store at an unsigned offset from that result.
 //!
 //! Moving the last one does no harm, so where the tests below are simpler than the erratum they match more.
@@ -25,11 +25,6 @@ pub const ERRATUM_843419: Erratum = Erratum {
     jump: |place, destination| jump(place, destination).map(u32::to_le_bytes),
 };
 
-/// Whether an instruction at this address could be the first or the last of a sequence.
-pub fn is_at_risk(address: u64) -> bool {
-    address.wrapping_sub(FIRST_AT_RISK) % PAGE_SIZE <= 16
-}
-
 fn find(code: &[u8]) -> Option<u64> {
     let (first, second, third): (u32, u32, u32) = (read(code, 0)?, read(code, 4)?, read(code, 8)?);
     let page = result_register(first);
@@ -40,11 +35,13 @@ fn find(code: &[u8]) -> Option<u64> {
         |instruction: u32| instruction & 0x3b00_0000 == 0x3900_0000 && base_register(instruction) == page;
     // This group also has the hints and barriers, which are not branches.
     let is_branch = |instruction: u32| instruction & 0x1c00_0000 == 0x1400_0000 && instruction >> 24 != 0xd5;
-    if first & 0x9f00_0000 != ADRP || !is_access(second) || loads_page(second) {
+    let sets_page = |instruction: u32| instruction & 0x9f00_001f == ADRP | page;
+    if !sets_page(first) || !is_access(second) || loads_page(second) {
         None
     } else if uses_page(third) {
         Some(8)
     } else {
-        (!is_branch(third) && uses_page(read(code, 12)?)).then_some(12)
+        // So the second half of a pair that may be shortened is never moved.
+        (!is_branch(third) && !sets_page(third) && uses_page(read(code, 12)?)).then_some(12)
     }
 }

@@ -2,7 +2,6 @@
 
 use goblin::elf::reloc::*;
 
-use super::erratum::is_at_risk;
 use super::immediate::*;
 use crate::elf::{Rela, RelocationInfo, read};
 use crate::target::{Patch, TlsModel};
@@ -62,9 +61,7 @@ pub fn shorten(code: &mut [u8], offset: usize, [first, second]: [&Rela; 2], plac
     };
     let is_pair = (first.symbol(), first.r_addend, first.r_offset.wrapping_add(4))
         == (second.symbol(), second.r_addend, second.r_offset);
-    // The erratum's fix may move the second instruction.
     if is_pair
-        && !is_at_risk(place)
         && let (Some(page), Some(rest)) =
             (read::<u32>(code, (offset as u64).wrapping_sub(4)), read::<u32>(code, offset as u64))
         && let register = result_register(page)
