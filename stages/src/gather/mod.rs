@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use sorted::Sorter;
 
-use crate::batches::Span;
+use crate::batches::{Span, push_sparingly};
 use crate::bind::Symbols;
 use crate::classify::{Destination, Flags, Role, Sections, Standard, View};
 use crate::context::{Cx, Link, Remarks};
@@ -164,7 +164,7 @@ pub fn gather<'a>(
     });
     let mut runs = vec![Vec::new(); sections.destination_bound()];
     for (destination, run) in all(chunks)?.into_iter().flatten() {
-        runs[destination.index()].push(run);
+        push_sparingly(&mut runs[destination.index()], run);
     }
     let builder = &mut new_builder();
     sort_lists(builder, &resolved, &sections, &mut runs, None)?;
@@ -337,6 +337,9 @@ fn link_order(sections: &Sections, view: View, positions: Option<&[u32]>) -> Opt
 struct Builder<'a> {
     arena: &'a Arena,
     passed_flags: u32,
+    /// By destination: one more than the index of its run in `open`.
+    numbers: Vec<u32>,
+    /// One for each of `touched`, and then spare ones.
     open: Vec<OpenRun>,
     touched: Vec<Destination>,
     closed: Vec<(Destination, Run<'a>)>,
@@ -355,6 +358,7 @@ impl<'a> Builder<'a> {
         Self {
             arena: link.arena(),
             passed_flags: Attributes::passed_flags(link.options),
+            numbers: Vec::new(),
             open: Vec::new(),
             touched: Vec::new(),
             closed: Vec::new(),
@@ -388,18 +392,13 @@ impl<'a> Builder<'a> {
         {
             return Err(view.object.file.malformed(Malformed("a section's size is out of range")));
         }
-        if self.open.len() <= destination.index() {
-            self.open.resize(destination.index() + 1, OpenRun::default());
-        }
+        let number = self.open_run(destination);
         let member =
             Member { section: view.id, alignment_log2: view.section.alignment_log2, size: header.sh_size };
-        if !self.open[destination.index()].extent.has_room_for(&member) {
-            self.close(destination);
+        if !self.open[number].extent.has_room_for(&member) {
+            self.close(number);
         }
-        let run = &mut self.open[destination.index()];
-        if run.members.is_empty() {
-            self.touched.push(destination);
-        }
+        let run = &mut self.open[number];
         run.has_priorities |=
             matches!(destination.standard(), Some(Standard::InitArray | Standard::FiniArray))
                 && priority(view).0 != UNNUMBERED;
@@ -410,8 +409,20 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn close(&mut self, destination: Destination) {
-        let run = &mut self.open[destination.index()];
+    #[inline]
+    fn open_run(&mut self, destination: Destination) -> usize {
+        if let Some(&number @ 1..) = self.numbers.get(destination.index()) {
+            return number as usize - 1;
+        }
+        self.touched.push(destination);
+        self.numbers.resize(self.numbers.len().max(destination.index() + 1), 0);
+        self.numbers[destination.index()] = self.touched.len() as u32;
+        self.open.resize_with(self.open.len().max(self.touched.len()), OpenRun::default);
+        self.touched.len() - 1
+    }
+
+    fn close(&mut self, number: usize) {
+        let (destination, run) = (self.touched[number], &mut self.open[number]);
         if let Some(attributes) = run.attributes.take() {
             let (extent, has_priorities) =
                 (std::mem::take(&mut run.extent), std::mem::take(&mut run.has_priorities));
@@ -424,9 +435,8 @@ impl<'a> Builder<'a> {
     }
 
     fn finish(&mut self) -> Vec<(Destination, Run<'a>)> {
-        while let Some(destination) = self.touched.pop() {
-            self.close(destination);
-        }
+        (0..self.touched.len()).for_each(|number| self.close(number));
+        self.touched.drain(..).for_each(|destination| self.numbers[destination.index()] = 0);
         std::mem::take(&mut self.closed)
     }
 }

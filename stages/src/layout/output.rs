@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::batches::push_sparingly;
 use crate::classify::{Destination, Standard};
 use crate::diagnostic::{Problem, Result, text};
 use crate::elf::{self, align_up};
@@ -142,7 +143,7 @@ impl<'a> Output<'a> {
     }
 
     fn add_part(&mut self, offset: u64, size: u64, source: Source<'a>) -> Result<()> {
-        self.parts.push(Part { offset, size, source, filler: None });
+        push_sparingly(&mut self.parts, Part { offset, size, source, filler: None });
         self.size = offset + size;
         if self.size >= elf::MAX_SIZE {
             return Err(

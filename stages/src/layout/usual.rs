@@ -53,7 +53,7 @@ impl<'r, 'a> Builder<'r, 'a> {
     fn new(sections: &'r Sections<'a>) -> Self {
         Self {
             sections,
-            outputs: Vec::with_capacity(48),
+            outputs: Vec::with_capacity(sections.destination_bound()),
             by_destination: vec![None; sections.destination_bound()],
             anchors: Vec::new(),
             got: None,

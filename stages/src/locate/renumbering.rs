@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::{Image, Location};
 use crate::batches::Span;
-use crate::context::Cx;
+use crate::context::{Cx, table};
 use crate::elf;
 use crate::elf::object::Home;
 use crate::layout::Placed;
@@ -23,7 +23,7 @@ struct Entry {
 
 impl<'a> Renumbering<'a> {
     pub(super) fn new(cx: &Cx<'_, 'a>, image: &Image<'_, 'a>) -> Self {
-        let table = Self(cx.arena().zeroed(image.resolved.symbol_count));
+        let table = Self(table(cx, image.resolved.symbol_count));
         let section_symbols = image.layout.tables.section_symbols.count();
         image.symbol_table.for_each_index(cx, &image.resolved, section_symbols, |number, index| {
             table.0[number].index.store(index, Relaxed);

@@ -19,6 +19,7 @@ pub fn rewrite_all(cx: &Cx, contents: &Contents, outputs: &mut [Output]) -> Resu
             let Some(group) = input_of(output) else { continue };
             // The input section keeps its place, for a signature that is defined in it.
             (output.parts[0].size, output.size) = (0, size(contents, group)?);
+            output.parts.reserve_exact(1);
             output.parts.push(Part {
                 offset: 0,
                 size: output.size,
