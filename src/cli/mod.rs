@@ -9,6 +9,7 @@ mod error;
 mod index;
 mod manual;
 mod parse;
+mod reproduce;
 mod response_file;
 mod table;
 #[cfg(test)]

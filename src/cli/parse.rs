@@ -9,7 +9,7 @@ use sluice_stages::options::{Input, InputFlags, Options, OutputKind};
 use super::error::{Objection, UsageError};
 use super::index::{self, Entry, Kind};
 use super::table::{Action, Arity, Row};
-use super::{DriverOptions, Invocation, Rejected, Request, definitions, response_file};
+use super::{DriverOptions, Invocation, Rejected, Request, definitions, reproduce, response_file};
 
 pub(super) fn read(arguments: impl Iterator<Item = OsString>) -> Result<Invocation, Rejected> {
     let mut state = State::default();
@@ -30,6 +30,9 @@ fn request(state: &mut State, arguments: impl Iterator<Item = OsString>) -> Resu
 
     let mut arguments = response_file::expand(arguments)?.into_iter();
     state.link.inputs.reserve(arguments.len());
+    if reproduce::may_be_asked_for(arguments.as_slice()) {
+        state.arguments = arguments.as_slice().to_vec();
+    }
     while let Some(argument) = arguments.next() {
         match argument.as_bytes() {
             b"--" => arguments.by_ref().for_each(|path| state.add_file(path)),
@@ -176,6 +179,10 @@ pub(super) struct State {
     pub flags: InputFlags,
     /// Something to do instead of linking. It ends the reading.
     pub request: Option<Request>,
+    /// `--reproduce`. An empty path asks for one beside the output.
+    pub reproduce: Option<PathBuf>,
+    /// The whole command line, if that option may be in it.
+    arguments: Vec<OsString>,
     saved_flags: Vec<InputFlags>,
     open_groups: usize,
 }
@@ -261,6 +268,9 @@ impl State {
         self.driver.print_dag_path = self.driver.dump_dag.as_deref() == Some(Path::new(""));
         name_after(output, "html", &mut self.driver.dump_dag);
         name_after(output, "time-trace", &mut self.driver.time_trace);
+        name_after(output, "repro.tar", &mut self.reproduce);
+        link.report.reproduction =
+            self.reproduce.as_ref().map(|archive| reproduce::plan(archive, &self.arguments, &link));
         Ok(Request::Link(link))
     }
 }

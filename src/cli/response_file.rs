@@ -95,6 +95,15 @@ pub(super) fn words(text: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
+/// The opposite of [`words`], for one word.
+pub(super) fn quote(word: &[u8]) -> impl Iterator<Item = u8> {
+    let escaped = word.iter().flat_map(|&byte| {
+        let is_special = is_space(byte) || b"'\"\\".contains(&byte);
+        is_special.then_some(b'\\').into_iter().chain([byte])
+    });
+    escaped.chain(word.is_empty().then_some(*b"''").into_iter().flatten())
+}
+
 fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }

@@ -177,7 +177,6 @@ fn mistakes_are_explained() {
         ("--threads=0", "--threads=0: expected at least 1"),
         ("--incremental", "--incremental: Sluice does not support incremental linking"),
         ("-m elf64_s390", "-m elf64_s390: Sluice does not support this machine; -V lists those that it does"),
-        ("-R Cargo.toml", "-R Cargo.toml: Sluice does not support taking only the symbols of an input"),
         ("-fPIC a.o", "-f PIC needs -shared"),
         ("--=x", "unknown option --=x"),
     ] {

@@ -80,11 +80,18 @@ pub struct Linked {
 
 /// Links. The inputs and the working memory stay in `store` until the caller drops it.
 pub fn link(options: &Options, store: &Store, settings: &Settings) -> Linked {
+    store.prepare(options);
     let partial = options.is_partial().then(|| options.for_partial_link());
     let options = partial.as_ref().unwrap_or(options);
     let (linked, _) = run_pass(options, store, settings, Pass::Only);
     let met_ir = linked.diagnostics.iter().any(|found| found.problem == Problem::NeedsPlugin);
-    let linked = if met_ir { lto::link(options, store, settings, linked) } else { linked };
+    let mut linked = if met_ir { lto::link(options, store, settings, linked) } else { linked };
+    if let Some(Err(errors)) =
+        options.report.reproduction.as_ref().map(|asked| reports::write_reproduction(asked, store))
+    {
+        linked.diagnostics.extend(errors.0);
+        linked.succeeded = false;
+    }
     Linked { outputs: if linked.succeeded { store.outputs.take() } else { BTreeMap::new() }, ..linked }
 }
 

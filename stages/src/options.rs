@@ -1,7 +1,11 @@
 //! What the caller asks of a link, as plain data.
 
+mod reproduction;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+pub use reproduction::{InputView, Reproduction};
 
 pub use sluice_graphs::render::NetworkFormat;
 
@@ -172,6 +176,7 @@ pub struct SearchOptions {
     pub loader_folders: Option<OsString>,
     /// `-nostdlib`: search only the folders named on the command line.
     pub no_default_folders: bool,
+    pub view: InputView,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -513,6 +518,7 @@ pub struct ReportOptions {
     /// `--error-limit`; 0 means no limit. If absent, 20.
     pub error_limit: Option<usize>,
     pub dependency_file: Option<PathBuf>,
+    pub reproduction: Option<Reproduction>,
     /// `-Map`; `-` is standard output.
     pub map: Option<PathBuf>,
     /// `--cref`.

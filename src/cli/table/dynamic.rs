@@ -20,7 +20,7 @@ pub(super) const ROWS: &[Row] = &[
     value("-rpath-link=DIR", "Look in DIR first for the libraries that shared libraries depend on.",
         |s, v| s.link.search.dependency_folders.push(v.into())),
     value("-R=PATH", "Like --just-symbols if PATH is a file, and otherwise like -rpath.",
-        |s, v| match Path::new(v).metadata() {
+        |s, v| match s.link.search.view.locate(Path::new(v)).metadata() {
             Ok(found) if !found.is_dir() => s.link.inputs.push(Input::Symbols(v.into())),
             _ => s.link.dynamic.run_paths.push(v.into()),
         }),

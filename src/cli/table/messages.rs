@@ -58,6 +58,10 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.link.report.allowed_backward_references.push(name(v))),
     value("--dependency-file=FILE", "Write to FILE a rule for make or ninja that names every file read.",
         |s, v| s.link.report.dependency_file = Some(v.into())),
+    value("+--reproduce=FILE", "Write a tar file with the inputs and options of this link, even if it fails. An empty FILE cancels this.",
+        |s, v| s.reproduce = (!v.is_empty()).then(|| v.into())),
+    flag("+--repro", "Like --reproduce=OUTPUT.repro.tar.",
+        |s| s.reproduce = Some("".into())),
     flag("--warn-execstack", "Warn when an object makes the stack executable (default).",
         |s| s.link.report.no_warn_executable_stack = false),
     flag("--no-warn-execstack", "Do not warn about an executable stack.",
@@ -87,7 +91,6 @@ pub(super) const ROWS: &[Row] = &[
 
     refused("+--print-archive-stats, +--print-symbol-counts=VALUE",
         "these reports on archives and symbols"),
-    refused("+--reproduce, +--repro[=FILE]", "archiving the inputs of a link"),
     refused("--error-handling-script=FILE", "running a script on errors"),
     refused("+--error-execstack, +--error-rwx-segments", "turning a single warning into an error"),
     refused("--print-output-format, --print-sysroot", "queries about its configuration"),

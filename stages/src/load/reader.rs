@@ -41,7 +41,10 @@ pub fn parse<'a>(link: &Link<'a>, inputs: &Inputs<'a>, file: FileId) -> Result<&
     };
     let data = match link.pass {
         Pass::BeforeCompiling(survey) => {
-            let locate = || locate(link, inputs, file, origin, data.len());
+            let locate = || {
+                let (extent, is_unindexed) = locate(link, inputs, file, origin, data.len())?;
+                Ok((Extent { path: link.store.locate(&extent.path).into(), ..extent }, is_unindexed))
+            };
             survey.stand_in(link, inputs.target, file, data, locate)?.unwrap_or(data)
         }
         Pass::AfterCompiling(relink) if let Some(remains) = relink.remains(file) => {

@@ -73,7 +73,7 @@ fn link_twice(
     // With `-r`, GCC makes IR again unless it is offered a file that it cannot claim. Native code in one object
     // with IR would be lost in the final link.
     if let Some(path) = native.filter(|_| files.iter().any(|(file, _)| !file.is_bitcode)) {
-        plugin.claim(&Extent { path, offset: 0, size: 0 }, None)?;
+        plugin.claim(&Extent { path: store.locate(&path).into(), offset: 0, size: 0 }, None)?;
     }
     let is_idle = files.is_empty();
     for (file, verdicts) in files {
@@ -96,6 +96,7 @@ fn link_twice(
         remarks.push(Problem::FatalWarnings.into());
         return Err(Errors(remarks));
     }
+    store.note_products(&products.files);
     let second = after_compiling(options, products, &mut relink);
     let (mut linked, _) = run_pass(&second, store, settings, Pass::AfterCompiling(&relink));
     linked.diagnostics.splice(..0, remarks);

@@ -14,6 +14,7 @@ use crate::context::Link;
 use crate::elf::{self, library::LibraryFile};
 use crate::ids::{LibraryId, Map};
 use crate::script::{Pattern, PatternSet};
+use crate::storage::Store;
 
 /// How deeply `ld.so.conf` may include other files.
 const MAX_INCLUDE_DEPTH: usize = 8;
@@ -110,7 +111,7 @@ impl<'r, 'a> Finder<'r, 'a> {
     }
 
     fn read_configuration(&mut self, file: &Path, depth: usize) {
-        for line in std::fs::read(file).unwrap_or_default().split(|&byte| byte == b'\n') {
+        for line in self.link.store.read(file).unwrap_or_default().split(|&byte| byte == b'\n') {
             let line = line.split(|&byte| byte == b'#').next().unwrap_or_default().trim_ascii();
             match line.strip_prefix(b"include ").map(<[u8]>::trim_ascii) {
                 Some(pattern) if depth < MAX_INCLUDE_DEPTH => {
@@ -119,7 +120,9 @@ impl<'r, 'a> Finder<'r, 'a> {
                     } else {
                         file.with_file_name(path(pattern))
                     };
-                    matching_files(&pattern).iter().for_each(|file| self.read_configuration(file, depth + 1));
+                    matching_files(self.link.store, &pattern)
+                        .iter()
+                        .for_each(|file| self.read_configuration(file, depth + 1));
                 }
                 None if line.starts_with(b"/") => self.configured.push(self.in_sysroot(line)),
                 _ => {}
@@ -133,12 +136,17 @@ impl<'r, 'a> Finder<'r, 'a> {
     }
 }
 
-fn matching_files(pattern: &Path) -> Vec<PathBuf> {
+fn matching_files(store: &Store, pattern: &Path) -> Vec<PathBuf> {
     let names = PatternSet::new(&[Pattern::from_option(pattern.file_name().unwrap_or_default().as_bytes())]);
-    let entries = pattern.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let entries = pattern
+        .parent()
+        .and_then(|folder| store.locate(folder).read_dir().ok())
+        .into_iter()
+        .flatten()
+        .flatten();
     let mut files: Vec<_> = entries
         .filter(|entry| names.matches(entry.file_name().as_bytes()))
-        .map(|entry| entry.path())
+        .map(|entry| pattern.with_file_name(entry.file_name()))
         .collect();
     files.sort();
     files

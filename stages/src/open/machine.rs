@@ -17,7 +17,7 @@ pub fn choose(link: &Link) -> &'static Description {
     }
     // A pipe can be read only once. Whatever is wrong with a file is reported when it is opened for the link.
     let target_of = |path: &Path| {
-        let data = first_elf_file(path.is_file().then(|| link.store.read(path).ok())??)?;
+        let data = first_elf_file(link.store.has_file(path).then(|| link.store.read(path).ok())??)?;
         Description::all().find(|target| elf::is_for(data, target))
     };
     let named = link.options.inputs.iter().find_map(|input| match input {

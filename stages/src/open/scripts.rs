@@ -114,7 +114,7 @@ impl<'a> Tree<'a> {
         });
         self.open_all(cx, searcher, directives)?;
         if !self.mentioned.is_empty() {
-            self.add_mentioned_files();
+            self.add_mentioned_files(searcher);
             self.open_all(cx, searcher, directives)?;
         }
 
@@ -134,7 +134,7 @@ impl<'a> Tree<'a> {
     }
 
     /// An object that `SECTIONS` names is linked where the script stands, whether or not it is named again.
-    fn add_mentioned_files(&mut self) {
+    fn add_mentioned_files(&mut self, searcher: &Searcher) {
         let named =
             self.requests.iter().enumerate().rev().filter_map(|(index, request)| match request.wanted {
                 Wanted::Path(path) | Wanted::InScript { name: path, .. } => Some((path, index)),
@@ -148,7 +148,7 @@ impl<'a> Tree<'a> {
                 {
                     request
                 }
-                None if path.is_file() => {
+                None if searcher.store.has_file(path) => {
                     let Node::File(request, _) = self.node(Wanted::Path(path), InputFlags::default()) else {
                         continue;
                     };
@@ -173,7 +173,7 @@ impl<'a> Searcher<'a> {
         }
         let wanted = Wanted::Script(as_path(name));
         let request = super::Request { wanted, whole_archive: false, static_only: false, binary: false };
-        let path = searcher.candidates(&request).find(|path| path.is_file());
+        let path = searcher.candidates(&request).find(|path| self.store.has_file(path));
         let path = self.store.keep_path(&path.ok_or_else(|| format!("cannot find {}", text(name)))?);
         Ok((path, self.store.read(path).map_err(|cause| format!("cannot open {}: {cause}", path.display()))?))
     }

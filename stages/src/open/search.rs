@@ -100,7 +100,11 @@ impl<'a> Searcher<'a> {
         }
         // A script inside the sysroot was written for the system that the sysroot stands for.
         let path = match self.sysroot {
-            Some(root) if name.is_absolute() && is_inside(script, root) => under(root, &input.name),
+            Some(root)
+                if name.is_absolute() && is_inside(&self.store.locate(script), &self.store.locate(root)) =>
+            {
+                under(root, &input.name)
+            }
             _ => self.expand_sysroot(name),
         };
         let path = self.store.keep_path(&path);

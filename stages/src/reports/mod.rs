@@ -8,6 +8,7 @@ mod liveness;
 mod map;
 mod memory;
 mod planted;
+mod reproduce;
 mod trace;
 
 use std::path::Path;
@@ -19,6 +20,7 @@ pub use liveness::explain_liveness;
 pub use map::write_map;
 pub use memory::print_memory_usage;
 pub use planted::show_planted_warnings;
+pub use reproduce::write_reproduction;
 pub use trace::{trace_files, trace_members, trace_symbols, warn_of_commons};
 
 use crate::context::Link;

@@ -1,7 +1,8 @@
 //! The append-only store of everything that phase results borrow.
 #![allow(unsafe_code)]
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
@@ -16,6 +17,7 @@ use rustix::io::Errno;
 
 use super::{Arena, Outputs};
 use crate::diagnostic::{Diagnostic, Problem, Result};
+use crate::options::{InputView, Options};
 
 /// Below this size, copying a file costs less than mapping it, faulting it in and unmapping it.
 const SMALLEST_MAPPED: u64 = 32 << 10;
@@ -26,6 +28,8 @@ const LONGEST_STREAM: u64 = 1 << 30;
 
 /// The contents of a file that is not on disk.
 pub type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
+type FilesRead<'a> = Vec<(PathBuf, &'a [u8])>;
 
 /// Where a link finds its inputs and leaves its outputs. By default, all are on disk.
 #[derive(Clone, Default)]
@@ -45,6 +49,11 @@ pub struct Store {
     pub(crate) arena: Arena,
     pub outputs: Outputs,
     files: Files,
+    view: OnceLock<InputView>,
+    /// Files that a compiler has made during the link. They are where their paths say, and are no inputs.
+    products: OnceLock<HashSet<PathBuf>>,
+    /// Present for `--reproduce`.
+    record: OnceLock<Mutex<FilesRead<'static>>>,
     mappings: Mutex<Vec<Arc<Mapping>>>,
     /// The device and inode of every file read.
     identities: Mutex<Vec<(u64, u64)>>,
@@ -82,13 +91,50 @@ impl Store {
         !self.files.only_these_inputs
     }
 
+    pub(crate) fn prepare(&self, options: &Options) {
+        self.view.get_or_init(|| options.search.view.clone());
+        if options.report.reproduction.is_some() {
+            self.record.get_or_init(Mutex::default);
+        }
+    }
+
+    pub(crate) fn note_products(&self, paths: &[PathBuf]) {
+        self.products.get_or_init(|| paths.iter().cloned().collect());
+    }
+
+    /// Where an input is on disk.
+    pub(crate) fn locate<'p>(&self, path: &'p Path) -> Cow<'p, Path> {
+        self.view.get().map_or(path.into(), |view| view.locate(path))
+    }
+
+    /// Whether there is such an input, and it can be read twice, unlike a pipe.
+    pub(crate) fn has_file(&self, path: &Path) -> bool {
+        self.files.inputs.contains_key(path) || (self.has_inputs_on_disk() && self.locate(path).is_file())
+    }
+
+    pub(crate) fn files_read(&self) -> FilesRead<'_> {
+        self.record.get().map_or(Vec::new(), |record| record.lock().clone())
+    }
+
     pub(crate) fn read(&self, path: &Path) -> io::Result<&[u8]> {
+        if self.products.get().is_some_and(|products| products.contains(path)) {
+            return self.read_from_disk(path);
+        }
+        let bytes = self.read_input(path)?;
+        if let Some(record) = self.record.get() {
+            // SAFETY: the bytes last as long as the store, and `files_read` lends them for no longer.
+            record.lock().push((path.into(), unsafe { &*std::ptr::from_ref(bytes) }));
+        }
+        Ok(bytes)
+    }
+
+    fn read_input(&self, path: &Path) -> io::Result<&[u8]> {
         if let Some(bytes) = self.files.inputs.get(path) {
             return Ok((**bytes).as_ref());
         } else if self.files.only_these_inputs {
             return Err(Errno::NOENT.into());
         }
-        self.read_from_disk(path).inspect_err(|cause| {
+        self.read_from_disk(&self.locate(path)).inspect_err(|cause| {
             if let Some(Errno::MFILE | Errno::NFILE | Errno::NOMEM | Errno::IO) = Errno::from_io_error(cause)
             {
                 self.system_failure.get_or_init(|| Problem::io("open", cause).at(path));
