@@ -38,6 +38,7 @@ mod synthetic;
 mod layout;
 
 mod locate;
+mod shrink;
 mod thunks;
 
 mod debug;

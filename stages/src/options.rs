@@ -42,6 +42,8 @@ pub struct Options {
     pub gc_algorithm: GcAlgorithm,
     /// `--no-relax`: leave loads from the GOT as they are.
     pub no_relax: bool,
+    /// `--no-relax-gp`.
+    pub no_relax_gp: bool,
     pub eh_frame_hdr: bool,
     pub build_id: Option<BuildId>,
     /// `--package-metadata`: JSON, for `.note.package`.
@@ -163,6 +165,7 @@ pub enum Machine {
     X86_64,
     I386,
     AArch64,
+    RiscV64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -383,6 +386,8 @@ pub struct OrderOptions {
     /// `--print-symbol-order`.
     pub symbol_order_report: Option<PathBuf>,
     pub shuffles: Vec<Shuffle>,
+    /// `--reorder-data`.
+    pub reorder_data: bool,
     /// `--no-warn-symbol-ordering`.
     pub is_quiet: bool,
 }

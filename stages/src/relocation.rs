@@ -72,6 +72,7 @@ pub enum Refusal {
     TextRelocation,
     NotLoaded,
     SlotWithAddend,
+    NoLeader,
 }
 
 impl Rules {
@@ -146,6 +147,11 @@ impl Rules {
             | Formula::TlsThreadOffset
             | Formula::TlsDescriptor
             | Formula::TlsDescriptorCall => self.decide_tls::<T>(formula, traits, can_bypass_got),
+            // A distance inside this module stays what it is, whatever the loader binds the names to.
+            Formula::Term if is_preemptible && traits.intersects(Traits::IMPORTED | Traits::UNDEFINED) => {
+                self.bring_into_executable(traits)
+            }
+            Formula::Term => Action::Compute,
             _ if traits.contains(Traits::THREAD_LOCAL) => Action::Refuse(Refusal::ThreadLocal),
 
             Formula::Call if is_preemptible => Action::ComputeWith(Needs::PLT),
@@ -343,6 +349,7 @@ impl Refusal {
             Self::SlotWithAddend => {
                 "needs a GOT entry for an address inside the symbol, which Sluice does not make"
             }
+            Self::NoLeader => "labels no instruction of this section that has the upper part of an address",
             Self::Unscanned => "needs a GOT or PLT entry, which it cannot have there",
             Self::Discarded => "refers to a discarded section",
             Self::UnknownSequence => "is not in a TLS code sequence of the ABI, so it cannot be rewritten",

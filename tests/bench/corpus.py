@@ -3,8 +3,10 @@
 import shutil
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
+import cross
 import debian
 import kernel
 import programs
@@ -44,6 +46,10 @@ GROUPS = {
         "clang-no-gc": Recipe(shapes.clang_no_gc, base="clang"),
         "ripgrep-release": Recipe(programs.ripgrep_release),
         "gtest-stripped": Recipe(shapes.gtest_stripped, base="gtest-debug"),
+    },
+    "cross": {
+        machine: Recipe(partial(cross.copied_libraries, machine), f"g++-{machine}-linux-gnu qemu-user")
+        for machine in ("aarch64", "riscv64")
     },
     "scripted": {"vmlinux": Recipe(kernel.vmlinux)},
 }

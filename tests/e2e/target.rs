@@ -20,6 +20,7 @@ pub const TARGETS: &[Target] = &[
     Target::new("x86_64", None, ["x86_64", "8", ".rela", "-mtls-dialect=gnu", "-mtls-dialect=gnu2"]),
     Target::new("i386", Some("i686-linux-gnu"), ["i386", "4", ".rel", "-mtls-dialect=gnu", "-mtls-dialect=gnu2"]),
     Target::new("aarch64", Some("aarch64-linux-gnu"), ["aarch64", "8", ".rela", "-mtls-dialect=trad", "-mtls-dialect=desc"]),
+    Target::new("riscv64", Some("riscv64-linux-gnu"), ["riscv64", "8", ".rela", "-fPIC", "-fPIC"]),
 ];
 
 impl Target {

@@ -74,7 +74,7 @@ pub(super) const ROWS: &[Row] = &[
               +--plt-static-chain, +--no-plt-static-chain, +--plt-thread-safe, +--no-plt-thread-safe, +--secure-plt, \
               +--no-power10-stubs, +--pcrel-optimize, +--no-pcrel-optimize, +--stub-group-multi, +--no-stub-group-multi, \
               +--tls-optimize, +--no-tls-optimize, +--tls-get-addr-optimize, +--no-tls-get-addr-optimize, +--toc-optimize, \
-              +--no-toc-optimize, +--toc-sort, +--no-toc-sort, +--relax-gp, +--no-relax-gp, --warn-multiple-gp",
+              +--no-toc-optimize, +--toc-sort, +--no-toc-sort, --warn-multiple-gp",
         "These concern Arm, PowerPC, MIPS or RISC-V and mean nothing on x86-64."),
     accepted("+--target2, +--stub-group-size=VALUE", "These concern Arm or PowerPC."),
     accepted("+--plt-align, +--power10-stubs[=VALUE]", "These concern PowerPC."),

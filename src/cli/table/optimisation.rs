@@ -39,6 +39,10 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.link.order.symbol_order_report = Some(v.into())),
     checked("+--shuffle-sections[=SEED]", "Shuffle the input sections. As PATTERN=SEED, those that match: 0 is a random seed, and -1 reverses them.",
         |s, v| shuffle(v).map(|shuffle| s.link.order.shuffles.push(shuffle))),
+    flag("--reorder-data", "Put the most referenced small data where the target's base register, such as gp, reaches it.",
+        |s| s.link.order.reorder_data = true),
+    flag("--no-reorder-data", "Leave data in the order of the inputs (default).",
+        |s| s.link.order.reorder_data = false),
     flag("+--reverse-sections", "Reverse the order of the input sections.",
         |s| s.link.order.shuffles.push(Shuffle { pattern: b"*".into(), permutation: Permutation::Reversed })),
 

@@ -24,6 +24,8 @@ pub enum Provided {
     CodeEnd,
     DataEnd,
     ImageEnd,
+    /// The middle of the target's window of data.
+    Window,
     /// What offsets in this module's thread-local variables count from.
     TlsModuleBase,
     /// One end of the table of emulated thread-local variables.
@@ -101,6 +103,11 @@ fn standard_symbols(link: &Link, resolved: &Resolved) -> Vec<(&'static str, Prov
     if resolved.directives.script.lays_out {
         return symbols;
     }
+    let window = resolved.target.window;
+    let own = window.filter(|window| window.is_in_libraries || !link.is_shared());
+    symbols.extend(own.map(|window| {
+        (window.symbol, Provided::Window, if window.is_in_libraries { hidden } else { visible })
+    }));
     symbols.extend([
         ("__preinit_array_start", start(Standard::PreinitArray), hidden),
         ("__preinit_array_end", end(Standard::PreinitArray), hidden),
@@ -108,7 +115,11 @@ fn standard_symbols(link: &Link, resolved: &Resolved) -> Vec<(&'static str, Prov
         ("__init_array_end", end(Standard::InitArray), hidden),
         ("__fini_array_start", start(Standard::FiniArray), hidden),
         ("__fini_array_end", end(Standard::FiniArray), hidden),
-        ("__bss_start", start(Standard::Bss), visible),
+        (
+            "__bss_start",
+            start(window.and_then(|window| (window.place_of)(b".sbss")).unwrap_or(Standard::Bss)),
+            visible,
+        ),
     ]);
     symbols.extend(["etext", "_etext", "__etext"].map(|name| (name, Provided::CodeEnd, visible)));
     symbols.extend(["edata", "_edata"].map(|name| (name, Provided::DataEnd, visible)));

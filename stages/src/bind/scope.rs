@@ -8,7 +8,7 @@ use crate::elf::{self, Sym, VER_NDX_GLOBAL, VERSYM_HIDDEN};
 use crate::ids::{Map, NameId, Set};
 use crate::options::{Name, Options, OutputKind, Symbolic};
 use crate::resolve::{Object, Resolved};
-use crate::script::{PatternSet, Scope, VersionMatcher};
+use crate::script::{Pattern, PatternSet, Scope, VersionMatcher};
 
 const FIRST_VERSION: usize = 2;
 
@@ -39,7 +39,14 @@ impl<'a> Scopes<'a> {
         let (options, directives) = (link.options, &resolved.directives);
         let script = (!directives.versions.is_empty() && !link.options.is_partial())
             .then(|| VersionMatcher::new(&directives.versions));
-        let listed = [directives.dynamic_list.as_deref().unwrap_or_default(), &directives.exports].concat();
+        let mut listed =
+            [directives.dynamic_list.as_deref().unwrap_or_default(), &directives.exports].concat();
+        // The loader sets the program's register for small data, because it may run the program's IFUNC resolvers.
+        let window = resolved
+            .target
+            .window
+            .filter(|window| !window.is_in_libraries && options.kind == OutputKind::Executable);
+        listed.extend(window.map(|window| Pattern::from_option(window.symbol.as_bytes())));
         let mut scopes = Self {
             options,
             versions: Vec::new(),

@@ -102,10 +102,14 @@ standard_sections! {
     RelocatedBss ".bss.rel.ro" SHT_NOBITS DATA,
     RelroPadding ".padding.relro" SHT_NOBITS DATA,
     Data ".data" SHT_PROGBITS DATA,
+    SmallConstants ".sdata" SHT_PROGBITS 0,
+    SmallData ".sdata" SHT_PROGBITS DATA,
+    SmallBss ".sbss" SHT_NOBITS DATA,
     Bss ".bss" SHT_NOBITS DATA,
     LargeBss ".lbss" SHT_NOBITS DATA | SHF_X86_64_LARGE,
     LargeReadOnly ".lrodata" SHT_PROGBITS 0,
     LargeData ".ldata" SHT_PROGBITS 0,
+    RiscVAttributes ".riscv.attributes" SHT_RISCV_ATTRIBUTES 0,
     Comment ".comment" SHT_PROGBITS 0,
     StackNote ".note.GNU-stack" SHT_PROGBITS 0,
     DebugIndex ".gdb_index" SHT_PROGBITS 0,
@@ -135,7 +139,11 @@ impl Standard {
 
     /// The place whose output section this one is part of.
     pub fn output(self) -> Self {
-        if (Self::TextUnlikely..Self::Text).contains(&self) { Self::Text } else { self }
+        match self {
+            _ if (Self::TextUnlikely..Self::Text).contains(&self) => Self::Text,
+            Self::SmallConstants => Self::SmallData,
+            _ => self,
+        }
     }
 
     /// Whether the kernel or the C runtime reads these sections without any relocation referring to them.

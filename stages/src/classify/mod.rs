@@ -108,7 +108,8 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
         Interner::new(cx.arena(), if cx.options.is_partial() { resolved.section_count / 2 } else { 64 });
     let found = cx.for_each("classify", batches.with(table), |(spans, mut table)| {
         cx.describe(|| resolved.describe(spans[0].list));
-        let mut classifier = Classifier::new(cx.shared(), &custom_names, survey.relocations, routes.as_ref());
+        let mut classifier =
+            Classifier::new(cx.shared(), resolved.target, &custom_names, survey.relocations, routes.as_ref());
         for span in spans {
             classifier.classify(
                 &resolved.objects[span.list],
@@ -304,6 +305,11 @@ impl<'a> View<'_, 'a> {
             .file
             .relocations(self.section.relocations)
             .map_err(|cause| self.object.file.malformed(cause))
+    }
+
+    #[inline]
+    pub fn is_code(&self) -> bool {
+        self.header().sh_flags & u64::from(crate::elf::SHF_EXECINSTR) != 0
     }
 
     /// The size of a pointer.

@@ -16,6 +16,7 @@ use crate::lto::is_ir_section;
 use crate::options::{Options, Strip};
 use crate::resolve::Object;
 use crate::storage::{Arena, Interner, prefetch};
+use crate::target::Description;
 
 const MAX_ALIGNMENT_LOG2: u32 = 32;
 
@@ -32,6 +33,8 @@ pub struct Findings {
     pub enumerable: Vec<(Destination, SectionId)>,
     /// Each GNU property of each object, with its value.
     pub properties: Vec<(u32, ObjectId, u32)>,
+    /// Sections of build attributes.
+    pub attributes: Vec<SectionId>,
     pub wanting_executable_stack: Vec<ObjectId>,
     /// The object of each `.gnu.warning` section.
     pub warning: Vec<ObjectId>,
@@ -76,6 +79,7 @@ impl Findings {
             unloaded_mergeable,
             enumerable,
             properties,
+            attributes,
             wanting_executable_stack,
             warning,
             compressed,
@@ -89,6 +93,7 @@ impl Findings {
 
 pub(super) struct Classifier<'r, 'a> {
     options: &'r Options,
+    target: &'static Description,
     custom_names: &'r Interner<'a>,
     relocations: &'r [AtomicU32],
     /// Whether a later phase may leave loaded sections out.
@@ -106,6 +111,7 @@ pub(super) struct Classifier<'r, 'a> {
 impl<'r, 'a> Classifier<'r, 'a> {
     pub fn new(
         link: &'r Link<'a>,
+        target: &'static Description,
         custom_names: &'r Interner<'a>,
         relocations: &'r [AtomicU32],
         routes: Option<&'r Routes<'a>>,
@@ -118,6 +124,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
             is_usual,
             arena,
             options,
+            target,
             custom_names,
             relocations,
             may_drop,
@@ -138,7 +145,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 DISCARDED => section.role = Role::Discarded,
                 relocations => {
                     let header = object.file.elf.headers[index as usize].get();
-                    if has_contents(self.options, object, index, &header)?
+                    if self.has_contents(object, index, &header)?
                         || self.partial.as_ref().is_some_and(|rules| rules.passes_on(object, &header))
                     {
                         section.relocations = relocations;
@@ -191,6 +198,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 is_root |= matches!(header.sh_type, SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY)
                     || (header.sh_type == SHT_NOTE && flags & (SHF_GROUP | SHF_LINK_ORDER) == 0)
                     || name == b".jcr";
+                let small = self.small_data_place(name, flags);
                 match (routed, &mut self.partial) {
                     _ if standard == Some(Standard::Frames) => Standard::Frames.into(),
                     (Routed::To { destination, outlet, keep }, _) => {
@@ -213,6 +221,10 @@ impl<'r, 'a> Classifier<'r, 'a> {
                         && self.routes.is_some_and(|routes| routes.is_unique_orphan(name)) =>
                     {
                         self.custom_destination(self.arena.concat(&[name, b"\0U", &id.0.to_le_bytes()]), id)
+                    }
+                    (_, None) if let Some(small) = small => {
+                        flags |= small.header().2;
+                        small.into()
                     }
                     (_, None) => {
                         self.findings.custom.extend((flags & SHF_ALLOC != 0).then_some(id));
@@ -288,6 +300,12 @@ impl<'r, 'a> Classifier<'r, 'a> {
         Ok(())
     }
 
+    fn small_data_place(&self, name: &[u8], flags: u32) -> Option<Standard> {
+        (self.target.window.filter(|_| self.is_usual && flags & (SHF_ALLOC | SHF_TLS) == SHF_ALLOC)?.place_of)(
+            name,
+        )
+    }
+
     fn custom_destination(&mut self, name: &'a [u8], section: SectionId) -> Destination {
         let id = self.custom_names.intern(name);
         self.custom_names.claim(id, section.0);
@@ -324,36 +342,47 @@ impl<'r, 'a> Classifier<'r, 'a> {
         }
         Ok(true)
     }
-}
 
-/// Whether a section is of a kind that belongs in an output file.
-#[inline]
-fn has_contents(options: &Options, object: &Object, index: u32, header: &SectionHeader) -> Result<bool> {
-    let flags = header.sh_flags as u32;
-    Ok(match header.sh_type {
-        SHT_RELA | SHT_REL | SHT_CREL | SHT_GROUP | SHT_NULL | SHT_SYMTAB | SHT_SYMTAB_SHNDX
-        | SHT_GNU_SFRAME => false,
-        _ if flags & SHF_EXCLUDE != 0 => {
-            // A fat object has IR beside its machine code. If there is a plugin, the IR is what counts.
-            if options.lto.plugin.is_some() && is_ir_section(object.file.elf.section_name_onwards(header)) {
-                return Err(Problem::NeedsPlugin.at(object.file.origin).into());
+    /// Whether a section is of a kind that belongs in an output file.
+    #[inline]
+    fn has_contents(&mut self, object: &Object, index: u32, header: &SectionHeader) -> Result<bool> {
+        let flags = header.sh_flags as u32;
+        Ok(match header.sh_type {
+            SHT_RELA | SHT_REL | SHT_CREL | SHT_GROUP | SHT_NULL | SHT_SYMTAB | SHT_SYMTAB_SHNDX
+            | SHT_GNU_SFRAME => false,
+            _ if flags & SHF_EXCLUDE != 0 => {
+                // A fat object has IR beside its machine code. If there is a plugin, the IR is what counts.
+                if self.options.lto.plugin.is_some()
+                    && is_ir_section(object.file.elf.section_name_onwards(header))
+                {
+                    return Err(Problem::NeedsPlugin.at(object.file.origin).into());
+                }
+                false
             }
-            false
-        }
-        SHT_PROGBITS | SHT_NOBITS | SHT_NOTE | SHT_X86_64_UNWIND => true,
-        SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY => true,
-        SHT_STRTAB => {
-            flags & SHF_ALLOC != 0 || object.file.elf.section_name_onwards(header).starts_with(b".stabstr\0")
-        }
-        SHT_GNU_ATTRIBUTES => false,
-        // The gABI lets a linker treat these as plain data, unless the section says that it must not.
-        SHT_LOOS..=SHT_HIOS if flags & SHF_OS_NONCONFORMING == 0 => true,
-        SHT_LOUSER.. if flags & SHF_ALLOC == 0 => true,
-        kind => {
-            let problem = Problem::Unsupported(format!("unknown section type {kind:#x}"));
-            return Err(problem.at(object.file.place(index, None)).into());
-        }
-    })
+            SHT_PROGBITS | SHT_NOBITS | SHT_NOTE | SHT_X86_64_UNWIND => true,
+            SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY => true,
+            SHT_STRTAB => {
+                flags & SHF_ALLOC != 0
+                    || object.file.elf.section_name_onwards(header).starts_with(b".stabstr\0")
+            }
+            SHT_GNU_ATTRIBUTES => false,
+            // The gABI lets a linker treat these as plain data, unless the section says that it must not.
+            SHT_LOOS..=SHT_HIOS if flags & SHF_OS_NONCONFORMING == 0 => true,
+            SHT_LOUSER.. if flags & SHF_ALLOC == 0 => true,
+            kind if self
+                .target
+                .attribute_section()
+                .is_some_and(|section| section.place.header().1 == kind) =>
+            {
+                self.findings.attributes.push(object.section(index));
+                false
+            }
+            kind => {
+                let problem = Problem::Unsupported(format!("unknown section type {kind:#x}"));
+                return Err(problem.at(object.file.place(index, None)).into());
+            }
+        })
+    }
 }
 
 /// Today's C runtimes do not run `.ctors` and `.dtors`, so those lists join `.init_array` and `.fini_array`.

@@ -3,6 +3,7 @@
 //! Every reader borrows from the file in place and checks a table's bounds once, when it is first viewed.
 
 pub mod archive;
+pub mod attributes;
 pub mod builder;
 pub mod compressed;
 mod format;
@@ -37,6 +38,7 @@ use crate::target::Description;
 // What goblin lacks.
 pub const SHT_RELR: u32 = 19;
 pub const SHT_GNU_SFRAME: u32 = 0x6fff_fff4;
+pub const SHT_RISCV_ATTRIBUTES: u32 = 0x7000_0003;
 pub const SHT_CREL: u32 = 0x4000_0014;
 pub const SHF_GNU_RETAIN: u32 = 1 << 21;
 pub const SHF_X86_64_LARGE: u32 = 1 << 28;
@@ -178,6 +180,11 @@ impl<'a> ElfFile<'a> {
             .get(index as usize)
             .map(Unaligned::get)
             .ok_or(Malformed("a section index is out of range"))
+    }
+
+    /// `e_flags`.
+    pub fn flags(&self) -> u32 {
+        self.class.read::<Header>(self.data, 0).map_or(0, |header| header.e_flags)
     }
 
     /// The bytes of a section; none if it takes no room in the file.

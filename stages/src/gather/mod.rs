@@ -168,18 +168,21 @@ pub fn gather<'a>(
     }
     let builder = &mut new_builder();
     sort_lists(builder, &resolved, &sections, &mut runs, None)?;
+    let orderer = Orderer {
+        resolved: &resolved,
+        sections: &sections,
+        symbols: &symbols,
+        live: &live,
+        remarks: &remarks,
+    };
     if cx.options.order.is_asked() {
-        let orderer = Orderer {
-            resolved: &resolved,
-            sections: &sections,
-            symbols: &symbols,
-            live: &live,
-            remarks: &remarks,
-        };
         orderer.reorder(cx, &mut runs)?;
         // The order that the ABI asks for has the last word.
         let positions = positions(cx.arena(), resolved.section_count, &runs);
         sort_lists(builder, &resolved, &sections, &mut runs, positions)?;
+    }
+    if cx.options.order.reorder_data || !live.demands.in_window.is_empty() {
+        orderer.fill_window(cx, &mut runs);
     }
     let named = follow_script(cx, &resolved, &sections, &mut runs);
     Ok(Gathered { runs, named })

@@ -246,6 +246,9 @@ impl World for Known<'_, '_> {
                 Meaning::InSection(section, offset) => match layout.placements.get(section.index()) {
                     Placed::Nowhere => None,
                     Placed::At(placement) => Some(layout.location(placement).plus(offset)),
+                    Placed::Shrunk(placement, section) => {
+                        Some(layout.location(placement).plus(contents.edited.of(section).map(offset)))
+                    }
                     Placed::Merged { set, section } => (contents.merged[set].locate(section, offset))
                         .and_then(|(pool, offset)| {
                             at_anchor(crate::synthetic::Anchor::Pool { set, pool }, offset)

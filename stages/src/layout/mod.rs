@@ -30,6 +30,7 @@ use crate::mark::Live;
 use crate::merge::Merged;
 use crate::options::{Options, OutputFormat};
 use crate::resolve::Resolved;
+use crate::shrink::Edited;
 use crate::synthetic::dynamic::Dynamic;
 use crate::synthetic::frames::Frames;
 use crate::synthetic::notes::Notes;
@@ -53,6 +54,8 @@ pub struct Contents<'a> {
     pub dynamic: Arc<Dynamic<'a>>,
     pub frames: Arc<Frames<'a>>,
     pub symbol_table: Arc<SymbolTable<'a>>,
+    /// What relaxation has done to the code. The sizes in `gathered` allow for it.
+    pub edited: Edited<'a>,
 }
 
 pub struct Layout<'a> {
@@ -121,6 +124,7 @@ pub fn lay_out<'a>(
         dynamic,
         frames,
         symbol_table,
+        edited: Edited::default(),
     };
     arrange(cx, contents)
 }
@@ -279,6 +283,15 @@ impl<'a> Layout<'a> {
 
     pub fn find(&self, destination: impl Into<Destination>) -> Option<&Output<'a>> {
         self.index_of(destination).map(|index| &self.outputs[index])
+    }
+
+    pub fn code(&self) -> impl Iterator<Item = &Output<'a>> {
+        self.outputs.iter().filter(|output| {
+            output.has_flag(elf::SHF_EXECINSTR)
+                && output.is_loaded()
+                && output.is_in_file()
+                && output.size > 0
+        })
     }
 
     pub fn anchor(&self, anchor: Anchor) -> Placement {

@@ -11,7 +11,13 @@ pub fn key(output: &Output, sections: &Sections, options: &Options) -> (Class, b
     if options.is_partial() {
         return (Class::NotLoaded, output.attributes.kind != SHT_GROUP, sections.rank(output.destination));
     }
-    (Class::of(output, options), !is_empty(output), sections.rank(output.destination))
+    // Small data ends its class and small zeroed data starts the next, so that one register reaches both.
+    let rank = if output.destination == Standard::SmallData.into() {
+        u64::MAX
+    } else {
+        sections.rank(output.destination)
+    };
+    (Class::of(output, options), !is_empty(output), rank)
 }
 
 /// An empty section is not worth a segment. If its whole class is empty, it loses its header and only gives

@@ -88,6 +88,14 @@ impl<'a> Output<'a> {
         usize::from(self.has_header) + usize::from(self.has_relocations())
     }
 
+    /// The address, size and sections of each run of inputs.
+    pub fn runs(&self) -> impl Iterator<Item = (u64, u64, &'a [Member])> {
+        self.parts.iter().filter_map(|part| match part.source {
+            Source::Inputs(members) => Some((self.address.wrapping_add(part.offset), part.size, members)),
+            _ => None,
+        })
+    }
+
     pub fn has_flag(&self, flag: u32) -> bool {
         self.attributes.flags & flag != 0
     }

@@ -13,7 +13,10 @@ use crate::resolve::Object;
 
 const SECTIONS_PER_CHUNK: usize = 16 << 10;
 const OFFSET_BITS: u32 = MAX_SIZE.ilog2();
-const MERGED: u64 = 1 << 63;
+/// Set unless the section was copied as it is.
+const UNUSUAL: u64 = 1 << 63;
+const MERGED: u64 = UNUSUAL;
+const SHRUNK: u64 = UNUSUAL | (1 << 62);
 
 /// An output section and an offset in it. The order is that of the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,6 +46,8 @@ impl Location {
 pub enum Placed {
     Nowhere,
     At(Placement),
+    /// With bytes taken out, so that its edits say where an offset went.
+    Shrunk(Placement, SectionId),
     /// Scattered: which set of pools it joined, and its number there.
     Merged {
         set: usize,
@@ -52,10 +57,13 @@ pub enum Placed {
 
 /// By section.
 #[derive(Clone, Copy)]
-pub struct Placements<'a>(&'a [AtomicU64]);
+pub struct Placements<'a> {
+    table: &'a [AtomicU64],
+    first: u32,
+}
 
 impl Placement {
-    pub const MAX_OUTPUTS: usize = (MERGED >> OFFSET_BITS) as usize - 2;
+    pub const MAX_OUTPUTS: usize = ((SHRUNK - UNUSUAL) >> OFFSET_BITS) as usize - 2;
 
     #[inline]
     pub fn new(output: u32, offset: u64) -> Self {
@@ -79,12 +87,12 @@ impl Placement {
 
 impl<'a> Placements<'a> {
     pub(super) fn new(cx: &Cx<'_, 'a>, contents: &Contents) -> Self {
-        Self(context::table(cx, contents.resolved.section_count))
+        Self { table: context::table(cx, contents.resolved.section_count), first: 0 }
     }
 
     /// `frames` is the start of `.eh_frame`.
     pub(super) fn fill(self, cx: &Cx, contents: &Contents, outputs: &[Output], frames: Placement) {
-        let table = self.0;
+        let table = self.table;
         let mut runs: Vec<(u32, u64, &[Member])> = Vec::new();
         for (index, output) in (0..).zip(outputs) {
             runs.extend(output.parts.iter().filter_map(|part| match part.source {
@@ -107,6 +115,9 @@ impl<'a> Placements<'a> {
                 }
             },
         );
+        for section in contents.edited.shrunk() {
+            table[section.index()].store(table[section.index()].load(Relaxed) | SHRUNK, Relaxed);
+        }
         for (set, merged) in (0u64..).zip(&contents.merged) {
             for (section, number) in merged.sections() {
                 table[section.index()].store(MERGED | (set << 32) | u64::from(number), Relaxed);
@@ -124,21 +135,29 @@ impl<'a> Placements<'a> {
     /// The placements of one object's sections, to be asked by section index.
     #[inline]
     pub fn of_object(self, object: &Object) -> Self {
-        Self(&self.0[object.first_section as usize..][..object.file.elf.headers.len()])
+        Self {
+            table: &self.table[object.first_section as usize..][..object.file.elf.headers.len()],
+            first: object.first_section,
+        }
     }
 
     #[inline]
     pub fn get(self, index: usize) -> Placed {
-        match self.0[index].load(Relaxed) {
+        match self.table[index].load(Relaxed) {
             0 => Placed::Nowhere,
-            bits @ MERGED.. => Placed::Merged { set: (bits >> 32) as usize & 1, section: bits as u32 },
-            bits => Placed::At(Placement(bits)),
+            bits @ ..UNUSUAL => Placed::At(Placement(bits)),
+            bits @ SHRUNK.. => Placed::Shrunk(Placement(bits - SHRUNK), SectionId(self.first + index as u32)),
+            bits => Placed::Merged { set: (bits >> 32) as usize & 1, section: bits as u32 },
         }
     }
 
-    /// The placement of a section that is known to be copied whole.
+    /// The placement of a section that is known to stay in one piece.
     #[inline]
     pub fn of_plain(self, section: SectionId) -> Placement {
-        if let Placed::At(placement) = self.get(section.index()) { placement } else { Placement::new(0, 0) }
+        if let Placed::At(placement) | Placed::Shrunk(placement, _) = self.get(section.index()) {
+            placement
+        } else {
+            Placement::new(0, 0)
+        }
     }
 }

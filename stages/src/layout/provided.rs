@@ -34,6 +34,7 @@ impl Layout<'_> {
                 end_of_last(|output| output.is_in_file() && !output.has_flag(elf::SHF_X86_64_LARGE))
             }
             Provided::ImageEnd => end_of_last(|_| true),
+            Provided::Window => self.middle_of_window().unwrap_or(header),
             Provided::EmulatedTls { is_end } => bounds(Standard::Got.into())
                 .0
                 .plus(self.contents.slots.emulated_tls_bounds[usize::from(is_end)]),
@@ -41,5 +42,17 @@ impl Layout<'_> {
                 outputs.iter().position(|output| output.has_flag(elf::SHF_TLS)).map_or(header, start)
             }
         }
+    }
+
+    /// The window starts with its own section. If the data ends before the window would, it takes in earlier data too.
+    fn middle_of_window(&self) -> Option<Location> {
+        let window = self.contents.resolved.target.window?;
+        let places = window.places().filter_map(|place| self.index_of(place));
+        let filled: Vec<usize> = places.filter(|&index| self.outputs[index].size > 0).collect();
+        let outputs = || filled.iter().map(|&index| &self.outputs[index]);
+        let (first, end) = (outputs().map(|output| output.address).min()?, outputs().map(Output::end).max()?);
+        let start = outputs().next()?.address.min(first.max(end.saturating_sub(window.size)));
+        // It may lie outside any section.
+        Some(Location::absolute(start).plus(window.size / 2))
     }
 }

@@ -11,6 +11,7 @@ use crate::classify::Standard;
 use crate::diagnostic::{Problem, Result};
 use crate::elf::*;
 use crate::options::Options;
+use crate::target::Description;
 
 #[derive(Clone)]
 pub struct Segment {
@@ -50,6 +51,7 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     let loaded = outputs.partition_point(|output| output.has_flag(SHF_ALLOC));
     let mut loads = plan_loads(options, &outputs[..loaded], page);
     let mut others = plan_others(options, contents, &outputs[..loaded]);
+    others.extend(plan_attributes(target, outputs));
     let has_interpreter = others.first().is_some_and(|segment| segment.header.p_type == PT_INTERP);
     let count = loads.len() + others.len() + usize::from(has_interpreter);
     if count >= u16::MAX.into() {
@@ -225,6 +227,13 @@ fn plan_others(options: &Options, contents: &Contents, outputs: &[Output]) -> Ve
     segments.push(stack);
     segments.extend(around(PT_GNU_RELRO, PF_R, &|output| is_relro(output, options)));
     segments
+}
+
+/// The one segment that points to something which is not loaded.
+fn plan_attributes(target: &Description, outputs: &[Output]) -> Option<Segment> {
+    let section = target.attribute_section()?;
+    let index = outputs.iter().position(|output| output.destination == section.place.into())?;
+    Some(Segment::new(section.segment?, PF_R, 1, index..index + 1))
 }
 
 impl From<ProgramHeader> for Segment {

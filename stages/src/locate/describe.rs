@@ -18,13 +18,16 @@ pub struct Described {
 impl Image<'_, '_> {
     #[inline]
     pub fn describe_local(&self, id: SymbolId) -> Result<Described> {
-        Ok(self.defined_at(self.definition_of(Referent::Local(id))?, self.resolved.symbol(id)))
+        Ok(self.defined_at(
+            self.definition_of(Referent::Local(id))?,
+            self.with_final_size(id, self.resolved.symbol(id)),
+        ))
     }
 
     #[inline]
     pub fn describe_global(&self, global: &Global) -> Result<Described> {
         let (mut location, traits) = self.value(global.name);
-        let mut symbol = global.symbol;
+        let mut symbol = self.with_final_size(global.owner, global.symbol);
         if traits.intersects(Traits::IMPORTED | Traits::UNDEFINED) {
             return Ok(
                 match self.resolved.import(global.name).filter(|_| traits.contains(Traits::IMPORTED)) {
@@ -51,6 +54,18 @@ impl Image<'_, '_> {
                 | if traits.contains(Traits::PROTECTED) { STV_PROTECTED } else { STV_DEFAULT };
         }
         Ok(self.defined_at(location, symbol))
+    }
+
+    /// A function ends sooner if its code has shrunk.
+    #[inline]
+    fn with_final_size(&self, id: SymbolId, mut symbol: Sym) -> Sym {
+        if !self.edited.is_empty()
+            && let object = self.resolved.object(id.object)
+            && let Ok(object::Home::Section(section)) = object.file.home(id.index, &symbol)
+        {
+            symbol.st_size = self.edited.of(object.section(section)).size(symbol.st_value, symbol.st_size);
+        }
+        symbol
     }
 
     /// With `-r`, a symbol stays global whatever its visibility, and a common one stays common.

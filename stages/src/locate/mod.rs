@@ -5,6 +5,7 @@ mod describe;
 mod provided;
 mod renumbering;
 mod shortcuts;
+mod window;
 
 use std::ops::Deref;
 use std::sync::atomic::Ordering::Relaxed;
@@ -26,6 +27,7 @@ pub use crate::layout::Location;
 use crate::layout::{Contents, Layout, Placed, Placement, Placements, arrange};
 use crate::relocation::Needs;
 use crate::resolve::Object;
+use crate::shrink::Shrinker;
 use crate::synthetic::variables::Spot;
 use crate::synthetic::{Anchor, frames, got};
 use crate::thunks::{Planner, Thunks};
@@ -43,7 +45,7 @@ pub struct Image<'r, 'a> {
     pub shortcuts: &'a [Shortcut],
     pub renumbering: Renumbering<'a>,
     pub got: u64,
-    /// `_GLOBAL_OFFSET_TABLE_`.
+    /// `_GLOBAL_OFFSET_TABLE_`, or the middle of the window of data if the target has one.
     pub got_base: u64,
     first_stub: u64,
     pub tls_start: u64,
@@ -65,14 +67,19 @@ struct Value {
 }
 
 pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> Result<Image<'r, 'a>> {
-    let mut image = draft(cx, layout)?;
+    let resolved = &layout.contents.resolved;
+    let (values, shortcuts) =
+        (&*cx.arena().zeroed(resolved.names.id_bound()), &*crate::context::table(cx, resolved.symbol_count));
+    let mut image = draft(cx, layout, values, shortcuts)?;
     // The size of code can depend on addresses. Then the link is laid out again until they agree.
-    let mut planner = Planner::new(&image);
-    while let Some(planner) = &mut planner
-        && let Some(gathered) = planner.pass(cx, &image)?
-    {
+    let (mut planner, mut shrinker) = (Planner::new(&image), Shrinker::new(cx, &image)?);
+    while let Some(gathered) = match (&mut planner, &mut shrinker) {
+        (Some(planner), _) => planner.pass(cx, &image)?,
+        (_, Some(shrinker)) => shrinker.pass(cx, &mut image)?,
+        _ => None,
+    } {
         let contents = Contents { gathered: gathered.into(), ..image.layout.contents };
-        image = draft(cx, arrange(cx, contents)?)?;
+        image = draft(cx, arrange(cx, contents)?, values, shortcuts)?;
     }
     image.layout.report(&remarks)?;
     if !cx.options.is_partial() {
@@ -96,8 +103,13 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
 }
 
 /// Locates the sections and the global symbols.
-fn draft<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>) -> Result<Image<'r, 'a>> {
-    let (resolved, target) = (&layout.contents.resolved, layout.contents.resolved.target);
+fn draft<'r, 'a>(
+    cx: &Cx<'r, 'a>,
+    layout: Layout<'a>,
+    values: &'a [Value],
+    shortcuts: &'a [Shortcut],
+) -> Result<Image<'r, 'a>> {
+    let target = layout.contents.resolved.target;
     let start_of = |section| layout.start_of(section);
     let tls = layout
         .segments
@@ -110,8 +122,8 @@ fn draft<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>) -> Result<Image<'r, 'a>> {
         link: cx.shared(),
         addresses: layout.outputs.iter().map(|output| output.address).collect(),
         pools: Default::default(),
-        values: cx.arena().zeroed(resolved.names.id_bound()),
-        shortcuts: cx.arena().zeroed(resolved.symbol_count),
+        values,
+        shortcuts,
         renumbering: Renumbering::default(),
         got: start_of(Standard::Got),
         got_base: start_of(got::base_section(target)),
@@ -133,6 +145,9 @@ fn draft<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>) -> Result<Image<'r, 'a>> {
         chunks.iter().copied().flatten().try_for_each(|global| image.locate_global(global))
     }))?;
     provided::locate_all(&image);
+    if let Some(window) = image.resolved.target.window {
+        image.got_base = image.window_base(window);
+    }
     Ok(image)
 }
 
@@ -226,13 +241,19 @@ impl Image<'_, '_> {
         addend: i64,
     ) -> Parsed<Option<Location>> {
         let Home::Section(section) = home else { return Ok(Some(Location::absolute(symbol.st_value))) };
+        // A section symbol names a place by value + addend. A named symbol names it by value alone, and its addend may
+        // then point outside the string or the instruction there.
+        let inner_addend =
+            || if elf::st_type(symbol.st_info) == elf::STT_SECTION { addend as u64 } else { 0 };
         Ok(match placements.get(section as usize) {
             Placed::Nowhere => None,
             Placed::At(placement) => Some(self.location(placement).plus(symbol.st_value)),
+            Placed::Shrunk(placement, section) => {
+                let offset = self.edited.of(section).map(symbol.st_value.wrapping_add(inner_addend()));
+                Some(self.location(placement).plus(offset.wrapping_sub(inner_addend())))
+            }
             Placed::Merged { set, section } => {
-                // A section symbol names a piece by value + addend. A named symbol names it by value alone,
-                // and its addend may then point outside that piece.
-                let addend = if elf::st_type(symbol.st_info) == elf::STT_SECTION { addend as u64 } else { 0 };
+                let addend = inner_addend();
                 let piece = self.locate_merged(set, section, symbol.st_value.wrapping_add(addend));
                 Some(
                     piece
@@ -280,6 +301,15 @@ impl Image<'_, '_> {
     #[inline]
     pub fn section_address(&self, section: SectionId) -> u64 {
         self.address(self.layout.placements.of_plain(section))
+    }
+
+    /// The address of an offset in an input section.
+    #[inline]
+    pub fn address_in(&self, section: SectionId, offset: u64) -> u64 {
+        match self.layout.placements.get(section.index()) {
+            Placed::At(placement) => self.address(placement).wrapping_add(offset),
+            _ => self.section_address(section).wrapping_add(self.edited.of(section).map(offset)),
+        }
     }
 
     pub fn locate_spot(&self, spot: Spot) -> Location {

@@ -100,8 +100,8 @@ impl Image<'_, '_> {
             let symbol = symbol.get();
             // A malformed symbol gets no shortcut, and is reported if anything uses it.
             let Ok(home) = object.file.home(index, &symbol) else { continue };
-            if let Some((set, section)) = merged_section(placements, home, &symbol) {
-                if symbol.st_value == 0 {
+            if let Some(placed) = scattered_section(placements, home, &symbol) {
+                if let (Placed::Merged { set, section }, 0) = (placed, symbol.st_value) {
                     shortcut.set(set as u64, section, Applies::MERGED);
                 }
             } else if let Ok(location) = self.locate_in(placements, home, &symbol, 0) {
@@ -132,14 +132,12 @@ impl Image<'_, '_> {
     }
 }
 
-/// The section symbol of a merged section has no one address: it depends on each relocation's addend.
+/// The section symbol of a merged or shrunk section has no one address: it depends on each relocation's addend.
 #[inline]
-fn merged_section(placements: Placements, home: Home, symbol: &Sym) -> Option<(usize, u32)> {
+fn scattered_section(placements: Placements, home: Home, symbol: &Sym) -> Option<Placed> {
     let Home::Section(index) = home else { return None };
-    match placements.get(index as usize) {
-        Placed::Merged { set, section } if elf::st_type(symbol.st_info) == elf::STT_SECTION => {
-            Some((set, section))
-        }
-        _ => None,
-    }
+    Some(placements.get(index as usize)).filter(|placed| {
+        matches!(placed, Placed::Merged { .. } | Placed::Shrunk(..))
+            && elf::st_type(symbol.st_info) == elf::STT_SECTION
+    })
 }

@@ -168,9 +168,11 @@ fn scan_everything<T: Target>(cx: &Cx, scanner: &Scanner) -> Vec<Demands> {
 }
 
 /// Whether a pointer that needs the load address added goes in `.relr.dyn`, which can hold only aligned ones.
+/// One in code may lose its alignment if the code shrinks.
 #[inline]
 pub fn is_packed(options: &Options, view: View, entry: &Rela) -> bool {
     options.dynamic.pack_relative_relocations
+        && !view.is_code()
         && 1 << view.section.alignment_log2 >= view.word_size()
         && view.final_offset(entry.r_offset).is_multiple_of(view.word_size())
 }

@@ -25,6 +25,8 @@ pub struct Demands {
     pub packed: Vec<(SectionId, u64)>,
     pub look_ups: Vec<Vec<LookUp>>,
     pub frame_pointers: Vec<FramePointer>,
+    /// What code can reach only in the target's window of data.
+    pub in_window: Vec<Referent>,
     pub uses_got_base: bool,
     pub uses_tls_module: bool,
     /// Whether some call may need a thunk however small the code is.
@@ -103,6 +105,12 @@ impl<'a> Scanner<'_, 'a> {
         let mut entries = relocations.iter();
         while let Some(entry) = entries.next() {
             let (symbol, routine) = (entry.get().symbol(), T::routine(entry.get().kind()));
+            // Where code shrinks, half of the relocations are only marks.
+            if T::SHRINKING.is_some()
+                && T::howto(entry.get().kind()).is_some_and(|howto| howto.formula == Formula::None)
+            {
+                continue;
+            }
             let number = numbering.of(symbol);
             if number.is_some_and(|number| self.marks.is_settled(number, routine)) {
                 continue;
@@ -150,8 +158,13 @@ impl<'a> Scanner<'_, 'a> {
             && action == Action::Compute
             && traits.contains(Traits::ABSOLUTE)
             && !traits.is_absent();
+        if T::needs_window(entry.kind()) {
+            demands.in_window.push(referent);
+        }
         self.note_action(*view, entry, referent, action, demands)?;
-        let is_typical = action != Action::LookUp && Some(howto) == T::howto(entry.kind());
+        let is_typical = action != Action::LookUp
+            && howto.formula != Formula::Term
+            && Some(howto) == T::howto(entry.kind());
         Ok(match action.swallows_next::<T>(entry) {
             true => Scanned::WithNext,
             false if traits.contains(Traits::MISSING) || !is_typical => Scanned::Here,
@@ -294,6 +307,7 @@ impl Demands {
             all.look_ups.extend(part.look_ups);
             all.frame_pointers.extend(part.frame_pointers);
             all.has_unusual_calls |= part.has_unusual_calls;
+            all.in_window.extend(part.in_window);
             all.uses_got_base |= part.uses_got_base;
             all.uses_tls_module |= part.uses_tls_module;
             all.text_relocation = all.text_relocation.into_iter().chain(part.text_relocation).min();

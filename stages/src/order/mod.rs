@@ -6,6 +6,7 @@
 mod call_graph;
 mod lists;
 mod shuffle;
+mod window;
 
 use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::Relaxed;

@@ -91,7 +91,8 @@ fn describe(image: &Image, symbols: &Map<SectionId, Vec<(Sym, SymbolId)>>, outpu
             line(start, member.size, 1 << member.alignment_log2, 1, &view.place(None).to_string());
             for (symbol, id) in symbols.get(&member.section).into_iter().flatten() {
                 let name = image.link.display(view.object.file.symbol_name(id.index).unwrap_or_default());
-                line(start.wrapping_add(symbol.st_value), symbol.st_size, 1, 2, &name);
+                let size = image.edited.of(member.section).size(symbol.st_value, symbol.st_size);
+                line(image.address_in(member.section, symbol.st_value), size, 1, 2, &name);
             }
         }
     }

@@ -73,6 +73,7 @@ SECTIONS
 [lazy]  .got.plt : { *(.got.plt) }
   .data : { *(.data .data.* .gnu.linkonce.d.*) }
   .data1 : { *(.data1) }
+[small]  .sdata : { *(.srodata .srodata.*) *(.sdata .sdata.* .gnu.linkonce.s.*) }
 [program]  _edata = .;
 [library]  PROVIDE(_edata = .);
   PROVIDE(edata = .);
@@ -80,6 +81,7 @@ SECTIONS
   . = .;
 [program]  __bss_start = .;
 [library]  PROVIDE(__bss_start = .);
+[small]  .sbss : { *(.sbss .sbss.* .gnu.linkonce.sb.*) }
   .bss : {
     *(.dynbss)
     *(.bss .bss.* .gnu.linkonce.b.*)
@@ -95,6 +97,7 @@ SECTIONS
     *(.ldata .ldata.* .gnu.linkonce.l.*)
   }
   . = ALIGN(@WORD@);
+[small program]  PROVIDE(__global_pointer$ = MIN(ADDR(.sdata) + 0x800, MAX(ADDR(.data) + 0x800, . - 0x800)));
 [program]  _end = .;
 [library]  PROVIDE(_end = .);
   PROVIDE(end = .);

@@ -28,6 +28,7 @@ pub(crate) fn default_script_for(options: &Options, machine: Machine) -> String 
     let (target, layout) = (describe(machine), &options.layout);
     let word = target.format.word_size();
     let base = if options.kind.is_position_independent() { 0 } else { target.image_base };
+    let has_small_data = target.window.is_some_and(|window| (window.place_of)(b".sdata").is_some());
     let bind_now = options.dynamic.bind_now;
     // A line that starts with the name of one of these conditions, in brackets, depends on it.
     let conditions = [
@@ -38,6 +39,8 @@ pub(crate) fn default_script_for(options: &Options, machine: Machine) -> String 
         ("paged", layout.paging != Paging::Omagic),
         ("paged now", layout.paging != Paging::Omagic && bind_now),
         ("paged lazy", layout.paging != Paging::Omagic && !bind_now),
+        ("small", has_small_data),
+        ("small program", has_small_data && options.kind != OutputKind::Shared),
         ("now", bind_now),
         ("lazy", !bind_now),
     ];

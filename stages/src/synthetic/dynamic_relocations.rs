@@ -109,7 +109,7 @@ fn write_got(image: &Image, words: &[u32], piece: usize, out: &mut Cursor) -> Re
 fn write_look_ups(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let relocations = image.dynamic.relocations.look_ups[piece].iter().map(|&(list, index)| {
         let look_up = &image.live.demands.look_ups[list as usize][index as usize];
-        let address = image.section_address(look_up.section).wrapping_add(look_up.offset);
+        let address = image.address_in(look_up.section, look_up.offset);
         let symbol = image.dynamic.symbols.index(Referent::Global(look_up.name));
         elf::rela(address, look_up.kind, symbol, look_up.addend as u64)
     });

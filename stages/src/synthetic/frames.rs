@@ -297,7 +297,7 @@ pub fn sort_index<'a>(cx: &Cx<'_, 'a>, image: &Image<'_, 'a>) -> Result<&'a [[i3
             });
             for (fde, entry) in fdes.zip(&mut *entries) {
                 *entry = [
-                    distance(image.section_address(fde.function) + u64::from(fde.start), index)?,
+                    distance(image.address_in(fde.function, fde.start.into()), index)?,
                     distance(address, index)?,
                 ];
                 address += u64::from(fde.record.size);

@@ -168,7 +168,10 @@ fn value(image: &Image, word: &Word) -> Result<u64> {
     Ok(match word.meaning {
         Meaning::Address => address,
         Meaning::ThreadOffset if !image.link.is_shared() => address.wrapping_sub(image.thread_pointer),
-        Meaning::ThreadOffset | Meaning::ModuleOffset | Meaning::Descriptor | Meaning::Argument => {
+        Meaning::ModuleOffset => {
+            address.wrapping_sub(image.tls_start).wrapping_sub(image.resolved.target.tls_module_bias)
+        }
+        Meaning::ThreadOffset | Meaning::Descriptor | Meaning::Argument => {
             address.wrapping_sub(image.tls_start)
         }
         Meaning::Module | Meaning::Header | Meaning::Zero => constant,

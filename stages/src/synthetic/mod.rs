@@ -3,6 +3,7 @@
 //! A table is sized before any address is known, and hands layout a [`Contribution`]: the sizes of its
 //! pieces, and a function that can write any one of them on its own once the addresses are there.
 
+mod abi;
 pub mod dynamic;
 pub mod dynamic_relocations;
 pub mod dynamic_symbols;

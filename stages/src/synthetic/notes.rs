@@ -7,6 +7,7 @@ use std::sync::Arc;
 use goblin::elf::note::{NT_GNU_BUILD_ID, NT_GNU_PROPERTY_TYPE_0};
 
 use super::Contribution;
+use super::abi::OutputAbi;
 use crate::classify::{Sections, Standard};
 use crate::context::{Cx, Remarks};
 use crate::diagnostic::{Problem, Result, Severity};
@@ -27,6 +28,7 @@ const MARKED_BRANCHES: u32 = 1;
 const SHADOW_STACK: u32 = 2;
 
 pub struct Notes<'a> {
+    pub abi: OutputAbi,
     word_size: u64,
     properties: BTreeMap<u32, u32>,
     interpreter: Option<&'a [u8]>,
@@ -69,6 +71,7 @@ pub fn combine_notes<'a>(
         Interpreter::None => None,
     };
     Ok(Notes {
+        abi: target.abi.map(|abi| OutputAbi::new(abi, &resolved, &sections)).transpose()?.unwrap_or_default(),
         word_size: target.format.word_size(),
         properties,
         interpreter: interpreter.filter(|_| resolved.is_dynamic && !cx.is_shared()),
@@ -125,6 +128,7 @@ impl Notes<'_> {
                 },
             ));
         }
+        self.abi.contribute(out);
         if !self.properties.is_empty() {
             let size = NOTE_HEADER_SIZE + self.properties_size();
             out.push(Contribution::new(Standard::Properties, self.word_size, [size], write_properties));

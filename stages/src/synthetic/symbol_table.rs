@@ -67,8 +67,13 @@ pub fn list_symbols<'a>(
         _ => {}
     }
     // An assembler keeps a label in a merged section only for a relocation.
-    let discard =
-        if keeps_relocations && discard == Discard::MergedLabels { Discard::Nothing } else { discard };
+    let discard = match discard {
+        Discard::MergedLabels if resolved.target.discards_labels && !cx.options.is_partial() => {
+            Discard::Labels
+        }
+        Discard::MergedLabels if keeps_relocations => Discard::Nothing,
+        discard => discard,
+    };
     let may_miss_used = keeps_relocations && (gc_sections || discard != Discard::Nothing);
     let used = may_miss_used.then(|| symbol_uses::find(cx, &resolved, &sections, &live)).transpose()?;
     let lister = Lister {

@@ -2,7 +2,8 @@
 
 use strum::VariantArray;
 
-use super::{Field, Plt, PltStyle, Target, ThunkRules, describe, with_target};
+use super::abi::{Abi, AttributeSection};
+use super::{Field, Plt, PltStyle, Target, ThunkRules, Window, describe, with_target};
 use crate::elf::Format;
 use crate::options::Machine;
 
@@ -33,6 +34,13 @@ pub struct Description {
     pub relocation_name: fn(u32) -> String,
     /// The thread pointer, as an address beside a TLS template with this start, size and alignment.
     pub thread_pointer: fn(u64, u64, u64) -> u64,
+    /// How far into a module's thread-local variables the offsets for `__tls_get_addr` count from.
+    pub tls_module_bias: u64,
+    /// Present if files say which variant of the ABI they follow.
+    pub abi: Option<&'static Abi>,
+    pub window: Option<&'static Window>,
+    /// Whether the assembler keeps so many `.L` labels that the output leaves them out, as with `-X`.
+    pub discards_labels: bool,
     /// The property whose bits say which control-flow protections the code supports.
     pub protection_property: Option<u32>,
     pub property_rule: fn(u32) -> Option<PropertyRule>,
@@ -81,6 +89,10 @@ impl Description {
             &[byte] => gap.fill(byte),
             nop => gap.rchunks_mut(nop.len()).for_each(|room| room.copy_from_slice(&nop[..room.len()])),
         }
+    }
+
+    pub fn attribute_section(&self) -> Option<&'static AttributeSection> {
+        self.abi?.attributes.as_ref()
     }
 
     /// The addend that a REL relocation keeps in its field. A bad type or offset is reported when it is applied.

@@ -40,6 +40,8 @@ pub enum Formula {
     Absolute,
     /// The symbol's address, in a value that does not.
     Relative,
+    /// The symbol's address, as one term of a difference that other relocations of the same field complete.
+    Term,
     /// The symbol's PLT entry if it needs one, and otherwise its address.
     Call,
     /// The GOT slot that holds the symbol's address.
@@ -233,6 +235,7 @@ impl Routine {
                 table[kind] = match formula {
                     Formula::Call if is_routine => Self::CALL,
                     Formula::Relative if is_routine => Self::RELATIVE,
+                    Formula::Term => Self::RELATIVE,
                     Formula::Slot if is_routine => Self::SLOT,
                     _ => Self::empty(),
                 };

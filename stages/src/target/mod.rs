@@ -3,20 +3,26 @@
 //! A target maps its relocation types to one shared vocabulary (`howto.rs`) and supplies its PLT and its
 //! instruction rewrites. The phases hold no tests of which target they are linking for.
 
+pub mod abi;
 mod branches;
 mod description;
 mod howto;
 mod plt;
+mod shrinking;
+mod window;
 mod x86;
 
 pub mod aarch64;
 pub mod i386;
+pub mod riscv;
 pub mod x86_64;
 
 pub use branches::{Branch, Erratum, Form, Instruction, Route, ThunkRules};
 pub use description::{Description, DynamicKinds, GotBase, PropertyRule};
 pub use howto::{Base, Field, Formula, Howto, Howtos, Misfit, Routine};
 pub use plt::{Plt, PltEntry, PltStyle, Unbound, WriteCode};
+pub use shrinking::{Liberties, Reach, Shrinking, Site, Variant};
+pub use window::Window;
 
 use crate::elf::{Class, Rela};
 use crate::options::Machine;
@@ -35,6 +41,10 @@ macro_rules! with_target {
             }
             $crate::options::Machine::AArch64 => {
                 type $target = $crate::target::aarch64::AArch64;
+                $body
+            }
+            $crate::options::Machine::RiscV64 => {
+                type $target = $crate::target::riscv::RiscV64;
                 $body
             }
         }
@@ -61,6 +71,9 @@ pub trait Target {
 
     /// The field of the offsets by which debug information refers to itself.
     const OFFSET: Field;
+
+    /// Present if the linker takes bytes out of code.
+    const SHRINKING: Option<Shrinking> = None;
 
     /// The field that holds a whole address.
     const POINTER: Field = match Self::DESCRIPTION.format.class {
@@ -113,6 +126,18 @@ pub trait Target {
     /// The addend that a REL relocation keeps in the [`Field::Special`] at the start of `bytes`.
     fn decode(_kind: u32, _bytes: &[u8]) -> Option<i64> {
         None
+    }
+
+    /// Whether a type's symbol has to lie in the target's [`Window`].
+    #[inline(always)]
+    fn needs_window(_kind: u32) -> bool {
+        false
+    }
+
+    /// Whether a type's instruction can go if its symbol lies there.
+    #[inline(always)]
+    fn gains_by_window(_kind: u32) -> bool {
+        false
     }
 
     /// Whether the loader can be left to apply a relocation of this relative type.

@@ -3,12 +3,12 @@
 use super::island::{self, Island, Resident};
 use super::{Key, Planner, Site};
 use crate::batches::Batches;
-use crate::classify::View;
+
 use crate::context::Cx;
 use crate::elf::{self, Rela, RelocationInfo};
 use crate::gather::Member;
 use crate::ids::SectionId;
-use crate::layout::{Output, Source};
+use crate::layout::Output;
 use crate::locate::Image;
 use crate::target::{Erratum, Formula, Target, ThunkRules};
 use crate::write::relocate::Relocator;
@@ -30,11 +30,11 @@ impl Stretch {
     /// In the order of the file.
     pub fn cut(image: &Image, rules: &ThunkRules) -> Vec<Self> {
         let mut stretches: Vec<Self> = Vec::new();
-        for output in code(image) {
+        for output in image.layout.code() {
             let (first, mut start) = (stretches.len(), None);
-            for (address, size, members) in runs(output) {
+            for (address, size, members) in output.runs() {
                 let is_code = |member: &&Member| {
-                    member.size > 0 && is_code(image.sections.view(&image.resolved, member.section))
+                    member.size > 0 && image.sections.view(&image.resolved, member.section).is_code()
                 };
                 let Some(last) = members.iter().rfind(is_code) else { continue };
                 match start {
@@ -56,8 +56,8 @@ impl Stretch {
 
 /// Most programs are small enough that their relocations need not be read for this.
 pub fn may_need_thunks(image: &Image, rules: &ThunkRules) -> bool {
-    let start = code(image).map(|output| output.address).min().unwrap_or(0);
-    let end = code(image).map(|output| output.address.saturating_add(output.size)).max().unwrap_or(0);
+    let start = image.layout.code().map(|output| output.address).min().unwrap_or(0);
+    let end = image.layout.code().map(|output| output.address.saturating_add(output.size)).max().unwrap_or(0);
     end - start > rules.spacing || image.live.demands.has_unusual_calls
 }
 
@@ -65,7 +65,7 @@ pub fn may_need_thunks(image: &Image, rules: &ThunkRules) -> bool {
 pub fn wanted<T: Target>(cx: &Cx, image: &Image, planner: &Planner) -> Vec<(usize, Resident)> {
     let Planner { rules, erratum, ref islands, .. } = *planner;
     let (runs, reads_branches): (Vec<_>, _) =
-        (code(image).flat_map(runs).collect(), may_need_thunks(image, rules));
+        (image.layout.code().flat_map(Output::runs).collect(), may_need_thunks(image, rules));
     let batches = Batches::whole(runs.iter().map(|run| run.1 as usize), BYTES_PER_CHUNK);
     let lists = cx.for_each("find thunks", batches.iter(), |spans| {
         let mut search = Search { image, islands, wanted: Vec::new() };
@@ -131,7 +131,7 @@ impl Search<'_, '_, '_> {
                 Some((start, false, elf::rela(start + (erratum.find)(code)?, 0, 0, 0)))
             })
             .collect();
-        if found.is_empty() || !is_code(view) {
+        if found.is_empty() || !view.is_code() {
             return;
         }
         for relocation in view.relocations().unwrap_or_default().iter().map(elf::Unaligned::get) {
@@ -157,25 +157,4 @@ impl Search<'_, '_, '_> {
             island.filter(|&island| !self.islands[island].has(&resident)).map(|island| (island, resident)),
         );
     }
-}
-
-fn code<'i, 'a>(image: &'i Image<'_, 'a>) -> impl Iterator<Item = &'i Output<'a>> {
-    image.layout.outputs.iter().filter(|output| {
-        output.has_flag(elf::SHF_EXECINSTR)
-            && output.has_flag(elf::SHF_ALLOC)
-            && output.is_in_file()
-            && output.size > 0
-    })
-}
-
-fn is_code(view: View) -> bool {
-    view.header().sh_flags & u64::from(elf::SHF_EXECINSTR) != 0
-}
-
-/// The address, size and sections of each run of inputs.
-fn runs<'a>(output: &Output<'a>) -> impl Iterator<Item = (u64, u64, &'a [Member])> {
-    output.parts.iter().filter_map(|part| match part.source {
-        Source::Inputs(members) => Some((output.address + part.offset, part.size, members)),
-        _ => None,
-    })
 }

@@ -40,7 +40,7 @@ pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<(
             e_entry: image.entry,
             e_phoff: if_loaded(format.size::<Header>()),
             e_shoff: layout.section_headers_offset,
-            e_flags: 0,
+            e_flags: image.notes.abi.flags,
             e_ehsize: format.size::<Header>() as u16,
             e_phentsize: if_loaded(format.size::<ProgramHeader>()) as u16,
             e_phnum: layout.segments.len() as u16,

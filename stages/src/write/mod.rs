@@ -1,6 +1,7 @@
 //! Write: produces the file in chunks. A worker copies, relocates and hashes a chunk while it is in the
 //! cache, in a buffer that it reuses, and hands it to the kernel with one call.
 
+mod edited;
 mod filler;
 pub mod headers;
 pub mod pass_on;
@@ -207,7 +208,10 @@ fn write_members<T: Target>(
         }
         end = start + member.size as usize;
         let (view, bytes) = (image.sections.view(&image.resolved, member.section), &mut bytes[start..end]);
-        copy(bytes, view.contents()?);
+        match T::SHRINKING.map(|shrinking| (shrinking, image.edited.of(member.section))) {
+            Some((shrinking, edits)) if !edits.is_empty() => edits.copy(&shrinking, view.contents()?, bytes),
+            _ => copy(bytes, view.contents()?),
+        }
         if view.section.relocations != 0 {
             let window = Window { bytes, input_offset: 0, address: piece.address + start as u64 };
             if let Err(more) = Relocator::new(image, member.section).apply::<T>(view.relocations()?, window) {

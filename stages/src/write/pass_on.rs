@@ -3,6 +3,7 @@
 //! The place moves with its section, and the symbol gets its new index. A symbol that the output does not
 //! list is replaced by the symbol of its output section, and the addend makes up the difference.
 
+use super::edited::Editor;
 use super::relocate::{Relocator, Window};
 use crate::bind::Traits;
 use crate::classify::{Flags, View};
@@ -34,6 +35,14 @@ impl<'r, 'a> Rewriter<'r, 'a> {
     #[inline]
     pub fn write<T: Target>(&self, relocations: Table<Rela>, origin: u64, out: &mut Cursor) -> Result<()> {
         let (size, is_linked) = (self.view.header().sh_size, !self.image.link.options.is_partial());
+        let restated;
+        let relocations = match T::SHRINKING.filter(|_| is_linked) {
+            Some(shrinking) => {
+                restated = Editor::new(self.image, self.view).restate_all::<T>(&shrinking, relocations);
+                &restated
+            }
+            None => relocations,
+        };
         self.for_each::<T>(relocations, |entry, mut kept| {
             if entry.r_offset > size {
                 return Err(Misfit::OutsideSection.into());

@@ -130,6 +130,7 @@ fn add_section<'a>(
             Source::Inputs([member])
                 if may_slice
                     && member.size > 2 * CHUNK_SIZE
+                    && image.edited.of(member.section).is_empty()
                     && !image.sections.get(member.section).flags.contains(Flags::REVERSED) =>
             {
                 for (slice, size) in slices(cx, image, member, is_code)? {

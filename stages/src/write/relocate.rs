@@ -25,16 +25,16 @@ pub struct Window<'b> {
 
 /// Applies the relocations of one input section.
 pub struct Relocator<'r, 'a> {
-    image: &'r Image<'r, 'a>,
+    pub(super) image: &'r Image<'r, 'a>,
     rules: Rules,
-    view: View<'r, 'a>,
+    pub(super) view: View<'r, 'a>,
 }
 
 /// A relocation's symbol.
-struct Symbol {
+pub(super) struct Symbol {
     referent: Referent,
-    address: u64,
-    traits: Traits,
+    pub address: u64,
+    pub traits: Traits,
 }
 
 /// Calls `found` with the address and the value of each pointer in a section that `.rela.dyn` adjusts.
@@ -46,6 +46,7 @@ pub fn relative_pointers<T: Target>(
     let relocator = Relocator::new(image, section);
     let (view, address) = (relocator.view, image.section_address(section));
     let numbering = view.object.numbering();
+    let edits = T::SHRINKING.map(|_| image.edited.of(section)).unwrap_or_default();
     for entry in view.relocations()?.iter().map(|entry| entry.get()) {
         let Some(howto @ Howto { formula: Formula::Absolute, .. }) = T::howto(entry.kind()) else { continue };
         let target = match numbering.of(entry.symbol()).map(|number| image.shortcuts[number].get()) {
@@ -62,7 +63,7 @@ pub fn relative_pointers<T: Target>(
         };
         if !is_packed(image.link.options, view, &entry) {
             found(
-                address.wrapping_add(view.final_offset(entry.r_offset)),
+                address.wrapping_add(edits.map(view.final_offset(entry.r_offset))),
                 target.wrapping_add_signed(entry.r_addend),
             );
         }
@@ -88,13 +89,16 @@ impl<'r, 'a> Relocator<'r, 'a> {
                 true => Ok(()),
                 false => Rewriter::new(self.image, self.view).store_addends::<T>(relocations, window),
             },
+            _ if let Some(shrinking) = &T::SHRINKING => {
+                self.apply_edited::<T>(shrinking, relocations, window)
+            }
             true => self.apply_loaded::<T>(relocations, window),
             false => self.apply_unloaded::<T>(relocations, window),
         }
     }
 
     #[inline]
-    fn apply_loaded<T: Target>(&self, relocations: Table<Rela>, mut window: Window) -> Result<()> {
+    pub(super) fn apply_loaded<T: Target>(&self, relocations: Table<Rela>, mut window: Window) -> Result<()> {
         let (numbering, shortcuts, got) =
             (self.view.object.numbering(), self.image.shortcuts, self.image.got);
         let origin = window.address.wrapping_sub(window.input_offset);
@@ -282,13 +286,40 @@ impl<'r, 'a> Relocator<'r, 'a> {
     /// Whether a call will be applied without asking for its route. This tries it on a copy.
     #[inline]
     pub fn is_routine_call<T: Target>(&self, entry: &Rela, place: u64) -> bool {
-        let shortcut =
-            self.view.object.numbering().of(entry.symbol()).map(|number| self.image.shortcuts[number].get());
         let code = self.code().get(entry.r_offset as usize..).and_then(<[u8]>::first_chunk::<4>);
-        shortcut.zip(code.copied()).is_some_and(|((address, _, applies), mut copy)| {
+        self.shortcut(entry).zip(code.copied()).is_some_and(|((address, _, applies), mut copy)| {
             applies.intersects(T::routine(entry.kind()).into())
                 && self.store_routine::<T>(entry, &mut copy, 0, address, place)
         })
+    }
+
+    /// What a relocation's formula comes to with its addend, if the link settles that.
+    #[inline(always)]
+    pub fn value<T: Target>(&self, entry: &Rela) -> Option<u64> {
+        let howto = T::howto(entry.kind())?;
+        let routine = match howto.formula {
+            Formula::Call => Routine::CALL,
+            Formula::Relative => Routine::RELATIVE,
+            _ => Routine::empty(),
+        };
+        let value = match self.shortcut(entry) {
+            Some((address, _, applies)) if applies.intersects(routine.into()) => address,
+            _ => {
+                let symbol =
+                    self.symbol(entry).ok().filter(|symbol| !symbol.traits.contains(Traits::DISCARDED))?;
+                match self.decide::<T>(howto, &symbol, entry) {
+                    Action::Compute => self.compute::<T>(howto.formula, &symbol),
+                    Action::ComputeWith(needs) => self.compute_with(needs, &symbol).ok()?,
+                    _ => return None,
+                }
+            }
+        };
+        Some(value.wrapping_add_signed(entry.r_addend))
+    }
+
+    #[inline(always)]
+    pub(super) fn shortcut(&self, entry: &Rela) -> Option<(u64, u32, Applies)> {
+        self.view.object.numbering().of(entry.symbol()).map(|number| self.image.shortcuts[number].get())
     }
 
     /// The type that describes the instruction, if it is rewritten to do without the slot that it names.
@@ -324,7 +355,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
 
     /// The symbol as the program sees it.
     #[inline(always)]
-    fn symbol(&self, entry: &Rela) -> Result<Symbol, Fault> {
+    pub(super) fn symbol(&self, entry: &Rela) -> Result<Symbol, Fault> {
         let mut symbol = self.definition(entry)?;
         if symbol.traits.contains(Traits::INDIRECT)
             && let Some(entry) = self.image.slots.entry(symbol.referent)
@@ -362,12 +393,15 @@ impl<'r, 'a> Relocator<'r, 'a> {
     fn compute<T: Target>(&self, formula: Formula, symbol: &Symbol) -> u64 {
         let image = self.image;
         // An executable's local-dynamic code may have been rewritten to start from the thread pointer.
-        let is_rewritten = || T::rewrites_tls(Formula::TlsLocal) && !image.link.is_shared() && self.is_code();
+        let is_rewritten =
+            || T::rewrites_tls(Formula::TlsLocal) && !image.link.is_shared() && self.view.is_code();
         match formula {
             Formula::Got => image.got_base,
             Formula::Size => self.size_of(symbol.referent),
             Formula::TlsLocal => image.got + image.slots.got.own_module_offset(),
-            Formula::TlsModuleOffset if !is_rewritten() => symbol.address.wrapping_sub(image.tls_start),
+            Formula::TlsModuleOffset if !is_rewritten() => {
+                symbol.address.wrapping_sub(image.tls_start).wrapping_sub(T::DESCRIPTION.tls_module_bias)
+            }
             Formula::TlsModuleOffset | Formula::TlsThreadOffset => {
                 symbol.address.wrapping_sub(image.thread_pointer)
             }
@@ -393,10 +427,6 @@ impl<'r, 'a> Relocator<'r, 'a> {
         self.image.slots.entry(symbol.referent).ok_or(Fault::Refused(Refusal::Unscanned))
     }
 
-    fn is_code(&self) -> bool {
-        self.view.header().sh_flags & u64::from(crate::elf::SHF_EXECINSTR) != 0
-    }
-
     #[cold]
     fn size_of(&self, referent: Referent) -> u64 {
         let image = self.image;
@@ -408,7 +438,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
 
     /// Debug information is never loaded, so it needs no slots and no dynamic relocations. It has most of a
     /// large link's relocations, nearly all of them plain offsets and addresses.
-    fn apply_unloaded<T: Target>(&self, relocations: Table<Rela>, window: Window) -> Result<()> {
+    pub(super) fn apply_unloaded<T: Target>(&self, relocations: Table<Rela>, window: Window) -> Result<()> {
         let tombstone = tombstone(self.view);
         let (numbering, shortcuts) = (self.view.object.numbering(), self.image.shortcuts);
         let mut errors = Errors::default();
@@ -485,7 +515,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
     }
 
     #[cold]
-    fn explain(&self, fault: Fault, entry: &Rela) -> crate::Diagnostic {
+    pub(super) fn explain(&self, fault: Fault, entry: &Rela) -> crate::Diagnostic {
         fault.explain(self.image.link, &self.image.resolved, self.view, entry)
     }
 }

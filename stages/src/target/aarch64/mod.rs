@@ -59,6 +59,10 @@ impl Target for AArch64 {
         thunks: Some(branches::RULES),
         relocation_name: types::name,
         thread_pointer: |start, _, alignment| start.wrapping_sub(THREAD_CONTROL_BLOCK_SIZE.max(alignment)),
+        tls_module_bias: 0,
+        abi: None,
+        window: None,
+        discards_labels: false,
         protection_property: Some(FEATURES),
         property_rule: |property| (property == FEATURES).then_some(PropertyRule::All),
     };

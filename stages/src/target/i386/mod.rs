@@ -49,6 +49,10 @@ impl Target for I386 {
         thunks: None,
         relocation_name: |kind| format!("R_{}", r_to_str(kind, EM_386)),
         thread_pointer: x86::thread_pointer,
+        tls_module_bias: 0,
+        abi: None,
+        window: None,
+        discards_labels: false,
         protection_property: Some(x86::PROTECTION_PROPERTY),
         property_rule: x86::property_rule,
     };

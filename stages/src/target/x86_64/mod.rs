@@ -48,6 +48,10 @@ impl Target for X86_64 {
         thunks: None,
         relocation_name,
         thread_pointer: x86::thread_pointer,
+        tls_module_bias: 0,
+        abi: None,
+        window: None,
+        discards_labels: false,
         protection_property: Some(x86::PROTECTION_PROPERTY),
         property_rule: x86::property_rule,
     };

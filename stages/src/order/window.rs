@@ -1,0 +1,121 @@
+//! Global data order: which data lies within the short reach of a base register, such as `gp` or the ToC pointer.
+//!
+//! What code can reach in no other way goes first. With `--reorder-data` the rest of the window goes to the sections that
+//! save the most instructions for their size. That is a knapsack, and taking them greedily comes close to the best.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Orderer;
+use crate::bind::{Binding, Traits};
+use crate::classify::{Destination, View};
+use crate::context::{Cx, table};
+use crate::diagnostic::{Diagnostic, Problem, Severity};
+use crate::elf::RelocationInfo;
+use crate::gather::{Member, Run};
+use crate::ids::{Referent, SectionId, Set};
+use crate::target::{Target, with_target};
+
+impl<'a> Orderer<'_, 'a> {
+    /// Moves sections to the front of the window's own list.
+    pub fn fill_window(self, cx: &Cx<'_, 'a>, lists: &mut [Vec<Run<'a>>]) {
+        let has_own_order = cx.options.is_partial() || self.resolved.directives.script.lays_out;
+        let Some(window) = self.resolved.target.window.filter(|_| !has_own_order) else {
+            if cx.options.order.reorder_data {
+                let why = if has_own_order {
+                    "a script or the final link places the data"
+                } else {
+                    "this machine has no base register for data"
+                };
+                let problem = Problem::Ineffective { what: "--reorder-data".into(), why };
+                self.remarks.send(Diagnostic::from(problem).with_severity(Severity::Warning));
+            }
+            return;
+        };
+        let places = || window.places().map(Destination::from);
+        let members =
+            || places().flat_map(|place| &lists[place.index()]).flat_map(|run| run.members).copied();
+        let needed: Set<_> =
+            self.live.demands.in_window.iter().filter_map(|&referent| self.section_of(referent)).collect();
+        let mut chosen: Vec<Member> = members().filter(|member| needed.contains(&member.section)).collect();
+        // The smallest first, so that a large array with a use at its start pushes nothing out.
+        chosen.sort_by_key(|member| member.size);
+
+        if cx.options.order.reorder_data {
+            let uses = self.count_uses(cx);
+            let uses_of = |member: &Member| u64::from(uses[member.section.index()].load(Relaxed));
+            let mut wanted: Vec<_> = members()
+                .filter(|member| {
+                    uses_of(member) > 0 && member.size <= window.size && !needed.contains(&member.section)
+                })
+                .collect();
+            wanted.sort_by(|a, b| (uses_of(b) * room(a)).cmp(&(uses_of(a) * room(b))));
+            let end = chosen.iter().fold(0, |end, member| member.start(end) + member.size);
+            let mut left = window.size.saturating_sub(end);
+            wanted.retain(|member| left.checked_sub(room(member)).map(|rest| left = rest).is_some());
+            // In this order no padding is needed beyond each section's own.
+            wanted.sort_by_key(|member| std::cmp::Reverse(member.alignment_log2));
+            chosen.extend(wanted);
+        }
+
+        let moved: Set<SectionId> = chosen.iter().map(|member| member.section).collect();
+        let mut sources = Vec::new();
+        for place in places().rev() {
+            let runs = &mut lists[place.index()];
+            let has_moved = |run: &&Run| run.members.iter().any(|member| moved.contains(&member.section));
+            sources.extend(runs.iter().filter(has_moved));
+            let mut members: Vec<_> = runs
+                .iter()
+                .flat_map(|run| run.members)
+                .filter(|member| !moved.contains(&member.section))
+                .copied()
+                .collect();
+            if place == window.home.into() {
+                members.splice(..0, chosen.drain(..));
+                runs.append(&mut sources);
+            }
+            *runs = Run::recut(runs, cx.arena().copy(&members));
+        }
+    }
+
+    /// By section: how many instructions would go if it were in the window.
+    fn count_uses(self, cx: &Cx<'_, 'a>) -> &'a [AtomicU32] {
+        let uses: &[AtomicU32] = table(cx, self.resolved.section_count);
+        self.for_each_movable(
+            cx,
+            |view| with_target!(self.resolved.target.machine, T => self.count_in::<T>(view, uses)),
+        );
+        uses
+    }
+
+    /// Whatever is wrong with a relocation has been reported by the scan.
+    fn count_in<T: Target>(self, view: View, uses: &[AtomicU32]) {
+        let relocations = view.relocations().unwrap_or_default().iter().map(|entry| entry.get());
+        for entry in relocations.filter(|entry| T::gains_by_window(entry.kind())) {
+            if let Some(section) =
+                view.object.referent(entry.symbol()).ok().and_then(|referent| self.section_of(referent))
+            {
+                uses[section.index()].fetch_add(1, Relaxed);
+            }
+        }
+    }
+
+    fn section_of(self, referent: Referent) -> Option<SectionId> {
+        let binding = match referent {
+            Referent::Global(name) => self.symbols.binding(name),
+            Referent::Local(id) => Binding::of_definition(
+                self.resolved.object(id.object),
+                self.sections,
+                id.index,
+                &self.resolved.symbol(id),
+            )
+            .ok()?,
+        };
+        self.holder(binding.node).filter(|_| !binding.traits.intersects(Traits::UNUSUAL))
+    }
+}
+
+/// With its padding.
+fn room(member: &Member) -> u64 {
+    member.start(member.size.max(1))
+}
