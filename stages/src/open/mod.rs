@@ -99,7 +99,10 @@ pub fn open<'a>(cx: &Cx<'_, 'a>) -> Result<Inputs<'a>> {
     if cx.options.inputs.iter().all(|input| matches!(input, Input::StartGroup | Input::EndGroup)) {
         return Err(Problem::NoInputs.into());
     }
-    let target = machine::choose(cx.shared());
+    machine::open_for_target(cx.shared(), |target| open_for(cx, target))
+}
+
+fn open_for<'a>(cx: &Cx<'_, 'a>, target: &'static Description) -> Result<Inputs<'a>> {
     let mut tree = Tree::default();
     let mut top: Vec<Node> = cx.options.inputs.iter().map(|input| tree.node_for_option(input)).collect();
     let mut directives = Directives::from_options(cx)?;

@@ -2,10 +2,11 @@
 # @for method: zlib zstd zlib-gnu
 # @differs on lld with zstd zlib-gnu: this version lacks the method
 compile main.c -g <<< $'int main(void) {\n    int local = 42;\n    return local - 42;\n}'
-compile large.s <<'END'
+compile large.s <<END
 .section .debug_large,"",%progbits
 .rept 150000
 .dc.a main + (. - .debug_large) * 7
+.fill $((8 - word)), 1, 0
 .endr
 .section .debug_tiny,"",%progbits
 .byte 1

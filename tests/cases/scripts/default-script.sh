@@ -14,10 +14,11 @@ int main(int count, char **) {
 }
 END
 case $kind in shared) option=-shared ;; *pie) option=-${kind#static-} ;; *) option=-static ;; esac
+emulation=$(ld.bfd -V | sed -n '3s/ //gp')
 for linker in ld ld.bfd; do
     for extra in -zlazy -znow; do
         rm -f a.out
-        $linker --verbose $option $extra | sed '/^====/,/^====/!d; /^====/d' > script.ld
+        $linker -m "$emulation" --verbose $option $extra | sed '/^====/,/^====/!d; /^====/d' > script.ld
         link_cxx main.o -Wl,-T,script.ld,$extra,--gc-sections,-z,relro
         prints 'thrown 2 4 1' run
         holds "($(segment GNU_RELRO address) + $(segment GNU_RELRO memory-size)) % 4096 == 0"
