@@ -10,12 +10,15 @@ use std::{env, fs};
 const CHOOSING: [&str; 7] = ["-shared", "-pie", "-no-pie", "-r", "-N", "-n", "-static"];
 const WITH_OPERAND: [&str; 2] = ["-m", "-z"];
 
+pub fn is_asked() -> bool {
+    env::var_os("SLUICE_TEST_SCRIPT").is_some_and(|name| name == "gnu")
+}
+
 /// The arguments to add to a command line.
 pub fn arguments_for(arguments: &[OsString], folder: &Path) -> Vec<OsString> {
     let starts = |argument: &OsString, prefix: &str| argument.as_bytes().starts_with(prefix.as_bytes());
     let has_script = arguments.iter().any(|it| it == "-T" || starts(it, "--script") || it == "--verbose");
-    if env::var_os("SLUICE_TEST_SCRIPT").is_none_or(|name| name != "gnu") || has_script || arguments.len() < 2
-    {
+    if !is_asked() || has_script || arguments.len() < 2 {
         return Vec::new();
     }
     let is_choosing = |&(index, argument): &(usize, &OsString)| {

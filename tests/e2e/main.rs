@@ -28,7 +28,8 @@ fn main() -> ExitCode {
     let trials = case::find_variants(&tests.join("cases"))
         .into_iter()
         .map(|variant| {
-            let differs = variant.differs_on.contains(&linker.name);
+            let differs = variant.differs_on.contains(&linker.name)
+                || (default_script::is_asked() && variant.differs_on.iter().any(|name| name == "gnu-script"));
             let (linker, prelude) = (linker.clone(), tests.join("e2e/prelude.sh"));
             Trial::test(variant.name(), move || Ok(trial::run(&variant, &prelude, &linker)?))
                 .with_ignored_flag(differs)

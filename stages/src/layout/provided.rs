@@ -1,4 +1,4 @@
-//! Where the symbols that the linker defines are.
+//! Where the symbols that the linker defines are, and what thread-local ones count from.
 
 use super::{Layout, Location, Output};
 use crate::bind::Provided;
@@ -6,6 +6,16 @@ use crate::classify::{Destination, Standard};
 use crate::elf;
 
 impl Layout<'_> {
+    /// What `PT_TLS` says, or would if a script had not left it out.
+    pub fn thread_local_template(&self) -> elf::ProgramHeader {
+        let parts =
+            || self.outputs.iter().filter(|output| output.is_loaded() && output.has_flag(elf::SHF_TLS));
+        let p_vaddr = parts().map(|output| output.address).min().unwrap_or(0);
+        let p_memsz = parts().map(|output| output.end().wrapping_sub(p_vaddr)).max().unwrap_or(0);
+        let p_align = parts().map(|output| output.alignment).fold(1, u64::max);
+        elf::ProgramHeader { p_vaddr, p_memsz, p_align, ..elf::ProgramHeader::default() }
+    }
+
     pub fn locate_provided(&self, value: Provided) -> Location {
         let outputs = &self.outputs;
         let header = Location { address: self.base_address, output: 0 };

@@ -111,12 +111,7 @@ fn draft<'r, 'a>(
 ) -> Result<Image<'r, 'a>> {
     let target = layout.contents.resolved.target;
     let start_of = |section| layout.start_of(section);
-    let tls = layout
-        .segments
-        .iter()
-        .map(|segment| segment.header)
-        .find(|header| header.p_type == elf::PT_TLS)
-        .unwrap_or_default();
+    let tls = layout.thread_local_template();
     let (stubs, stubs_offset) = layout.contents.slots.plt.stubs();
     let mut image = Image {
         link: cx.shared(),

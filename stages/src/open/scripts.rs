@@ -79,12 +79,10 @@ impl<'a> Tree<'a> {
                     has_folders = true;
                 }
                 Command::Output(name) => _ = directives.output.get_or_insert_with(|| as_path(&name).into()),
-                Command::OutputFormat(format) => {
-                    let format = if is_binary(&format, "OUTPUT_FORMAT")? {
-                        OutputFormat::Binary
-                    } else {
-                        OutputFormat::Elf
-                    };
+                Command::OutputFormat([default, little]) => {
+                    let is_binary = is_binary(&default, "OUTPUT_FORMAT")
+                        .or_else(|error| is_binary(&little, "").or(Err(error)))?;
+                    let format = if is_binary { OutputFormat::Binary } else { OutputFormat::Elf };
                     directives.format = directives.format.or((stage != Stage::Implicit).then_some(format));
                 }
                 Command::OutputArch(_) => {}

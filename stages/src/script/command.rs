@@ -23,8 +23,8 @@ pub enum Command {
     Entry(Name),
     Extern(Vec<Name>),
     Output(Name),
-    /// The default format. The two that `-EB` and `-EL` would choose are dropped.
-    OutputFormat(Name),
+    /// The default format, and the one for little-endian output.
+    OutputFormat([Name; 2]),
     OutputArch(Name),
     Version(Vec<VersionNode>),
 }
@@ -53,7 +53,7 @@ impl Parser<'_, '_> {
             "ENTRY" => Command::Entry(parenthesized(input, argument)?),
             "EXTERN" => Command::Extern(parenthesized(input, name_list)?),
             "OUTPUT" => Command::Output(parenthesized(input, argument)?),
-            "OUTPUT_FORMAT" => Command::OutputFormat(parenthesized(input, default_format)?),
+            "OUTPUT_FORMAT" => Command::OutputFormat(parenthesized(input, formats)?),
             "OUTPUT_ARCH" => Command::OutputArch(parenthesized(input, argument)?),
             "VERSION" => Command::Version(version_block(input)?),
             keyword => return self.layout_command(input, keyword, start),
@@ -147,14 +147,14 @@ fn name_list(input: &mut &[u8]) -> Parsed<Vec<Name>> {
     Ok(names)
 }
 
-fn default_format(input: &mut &[u8]) -> Parsed<Name> {
+fn formats(input: &mut &[u8]) -> Parsed<[Name; 2]> {
     let default = argument(input)?;
-    if accept(input, ",")? {
-        argument(input)?;
-        expect(input, ",")?;
-        argument(input)?;
+    if !accept(input, ",")? {
+        return Ok([default.clone(), default]);
     }
-    Ok(default)
+    argument(input)?;
+    expect(input, ",")?;
+    Ok([default, argument(input)?])
 }
 
 fn version_block(input: &mut &[u8]) -> Parsed<Vec<VersionNode>> {

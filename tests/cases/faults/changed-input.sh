@@ -1,6 +1,7 @@
 # An input that is cut short or rewritten during the link fails it by name. One that is replaced does no harm.
 # @differs on bfd lld gold: they make no such promise
 # @for change: truncated rewritten replaced
+# @differs on gnu-script: it compares with links that do not go through `ld`
 compile x.c <<< 'char data[1 << 20] = {1}; void _start(void) {}'
 ld x.o -o whole
 touch -d yesterday x.o

@@ -3,6 +3,7 @@
 # @differs on bfd lld gold: they make no such promise
 # @for signal: INT TERM KILL
 # @for files: unnamed named
+# @differs on gnu-script: it compares with links that do not go through `ld`
 compile x.c <<< 'char data[3 << 20] = {1}; void _start(void) {}'
 ld x.o -o whole
 echo previous > previous

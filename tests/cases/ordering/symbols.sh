@@ -1,6 +1,7 @@
 # --symbol-ordering-file puts the sections of the listed symbols first: code or data, local or global, hot or cold.
 # @for kind: static pie
 # @differs on bfd gold: it lacks the option
+# @differs on gnu-script: the script's own order of hot and cold code goes first
 compile main.c -ffunction-sections -fdata-sections <<'END'
 int one = 1, two = 2;
 int first(void) { return one; }

@@ -1,5 +1,6 @@
 # Links that race to one path all succeed, and leave one whole file.
 # @differs on bfd gold: they write in place
+# @differs on gnu-script: it compares with links that do not go through `ld`
 for number in 1 2; do
     compile $number.c <<< "char data[$number << 20] = {$number}; void _start(void) {}"
     ld $number.o -o $number.whole

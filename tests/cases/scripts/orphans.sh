@@ -18,3 +18,8 @@ succeeds ld -e 0 -T script.ld a.o --orphan-handling=warn
 says "orphan section .?rw"
 fails ld -e 0 -T script.ld a.o --orphan-handling=error
 says "orphan section .?zero"
+
+# The zeroed part of the thread-local template goes last, whichever part comes first in the inputs.
+object c .tbss:awTb:4 .tdata:awT:4 .tbss.more:awTb:4 .tdata.more:awT:4
+ld -e 0 -T script.ld a.o c.o
+on sluice prints '.tdata .tdata.more .tbss .tbss.more' eval "sections a.out | grep -o '\.t[db][a-z.]*' | xargs"

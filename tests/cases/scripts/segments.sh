@@ -30,3 +30,6 @@ for gap in '' '. = ALIGN(0x1000);' '. += 0x1000;' '. += 0x5000;'; do
             .data : { *(.data) } .bss : { *(.bss) } $gap .far : { *(.far) } }"
     done
 done
+
+echo 'PHDRS { code PT_LOAD; } SECTIONS { .text : { *(.text) } }' > unassigned.ld
+fails ld -e 0 -T unassigned.ld a.o

@@ -93,8 +93,12 @@ pub fn place<'s, 'a>(plan: &mut Plan<'s, 'a>, orphans: Vec<Orphan<'s, 'a>>) {
             continue;
         }
         let kind = if has_address { Kind::Last } else { Kind::of(&draft) };
-        // Notes go by falling alignment, since each alignment needs a `PT_NOTE` of its own.
-        let key = (kind, if kind == Kind::Note { draft.alignment } else { 0 });
+        let key = match kind {
+            // Notes go by falling alignment, since each alignment needs a `PT_NOTE` of its own.
+            Kind::Note => (kind, draft.alignment),
+            Kind::ThreadLocal => (kind, features(&draft).contains(Features::IN_FILE).into()),
+            _ => (kind, 0),
+        };
         let (after, model) = match latest.get(&key) {
             Some(&node) => (node, node),
             None => list.first_place(plan, &draft, kind),

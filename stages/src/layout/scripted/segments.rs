@@ -88,6 +88,16 @@ pub fn plan<'s, 'a>(
                 format!("the section {} lies between thread-local sections", text(outputs[stray].name));
             calculator.complaints.push(Problem::Conflict(message).into());
         }
+        for pair in loaded[first..=last].windows(2).map(|pair| [&outputs[pair[0]], &outputs[pair[1]]]) {
+            if pair[0].is_thread_bss() && pair[1].is_in_file() && pair[0].end() > pair[1].address {
+                let message = format!(
+                    "the zeroed thread-local section {} has to follow {}",
+                    text(pair[0].name),
+                    text(pair[1].name)
+                );
+                calculator.complaints.push(Problem::Conflict(message).into());
+            }
+        }
         segments.push(Draft { flags: Some(PF_R), ..Draft::new(PT_TLS, loaded[first..=last].to_vec()) });
     }
     segments.extend(table(PT_GNU_PROPERTY, Standard::Properties));
@@ -201,6 +211,11 @@ fn requested<'s, 'a>(
         plan.drafts[index].placing.map(|placing| &placing.segments[..]).filter(|names| !names.is_empty())
     };
     let mut latest: &[Name] = (0..plan.drafts.len()).find_map(named).unwrap_or_default();
+    if latest.is_empty() && layout.outputs.iter().any(Output::is_loaded) {
+        calculator.complaints.push(
+            Problem::Conflict("the script has PHDRS, but assigns no section to any of them".into()).into(),
+        );
+    }
     let mut members = vec![Vec::new(); plan.script.segments.len()];
     for index in 0..plan.drafts.len() {
         latest = named(index).unwrap_or(latest);

@@ -80,7 +80,7 @@ fn names(table: Standard, is_dynamic: bool) -> Vec<&'static str> {
         ".rel.plt" if !is_dynamic => vec![".rel.iplt", own],
         ".plt" if !is_dynamic => vec![".iplt", own],
         ".bss" => vec![".dynbss", own],
-        ".bss.rel.ro" => vec![own, ".data.rel.ro"],
+        ".bss.rel.ro" => vec![".data.rel.ro", own],
         _ => vec![own],
     }
 }
