@@ -107,7 +107,7 @@ fn render_writes_each_format() {
     for (extension, opening) in openings {
         desk.stdout(&format!("sluice-dag render {TWO_WORKERS} -o run.{extension}"));
         let text = desk.read(&format!("run.{extension}"));
-        assert!(text.starts_with(opening) && text.contains("read members"), "{extension}");
+        assert!(text.starts_with(opening) && text.contains("split unwind tables"), "{extension}");
     }
     let exported = desk.stdout(&format!("sluice-dag export {TWO_WORKERS}"));
     assert_eq!(exported.lines().next().unwrap(), desk.stats(TWO_WORKERS)["tasks"].to_string());
