@@ -1,5 +1,8 @@
 //! Applies relocations.
 
+mod branches;
+mod unloaded;
+
 use std::hint::select_unpredictable;
 
 use super::pass_on::Rewriter;
@@ -11,10 +14,9 @@ use crate::ids::{Referent, SectionId, SymbolId};
 use crate::locate::{Applies, Image};
 use crate::mark::is_packed;
 use crate::options::Machine;
-use crate::relocation::{Action, Fault, Needs, Refusal, Rules, tombstone};
+use crate::relocation::{Action, Fault, Needs, Refusal, Rules};
 use crate::synthetic::slots::Entry;
-use crate::target::{Branch, Formula, Howto, Misfit, Patch, Route, Routine, Target};
-use crate::thunks::Key;
+use crate::target::{Formula, Howto, Misfit, Patch, Routine, Target};
 
 /// Output bytes that are a copy of some range of an input section.
 pub struct Window<'b> {
@@ -250,7 +252,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
     }
 
     /// Applies the relocation that a rewrite has left.
-    #[inline]
+    #[inline(always)]
     fn fill_patch<T: Target>(&self, patch: Patch, symbol: &Symbol, window: &mut Window) -> Result<(), Fault> {
         let howto = T::howto(patch.kind).expect("a rewrite leaves a known type");
         let value = match howto.formula {
@@ -258,39 +260,6 @@ impl<'r, 'a> Relocator<'r, 'a> {
             formula => self.compute::<T>(formula, symbol),
         };
         Ok(self.fill::<T>(patch, howto, value, window)?)
-    }
-
-    /// Where a branch at `place` is going, and the thunk that it wants on the way.
-    pub fn route<T: Target>(&self, entry: &Rela, place: u64) -> Result<(Route, Option<Key>), Fault> {
-        let symbol = self.symbol(entry)?;
-        let (address, is_absent) = match self.decide::<T>(self.howto::<T>(entry)?, &symbol, entry) {
-            Action::ComputeWith(needs) => (self.compute_with(needs, &symbol)?, false),
-            _ => (symbol.address, symbol.traits.is_absent()),
-        };
-        let destination = address.wrapping_add_signed(entry.r_addend);
-        let route = (T::DESCRIPTION.thunks.as_ref()).map_or(Route { destination, thunk: None }, |rules| {
-            (rules.route)(&Branch { kind: entry.kind(), place, destination, is_absent })
-        });
-        let key = route.thunk.map(|form| Key { referent: symbol.referent, addend: entry.r_addend, form });
-        Ok((route, key))
-    }
-
-    /// Without the thunk that it wants, a branch is found to be out of range.
-    fn next_hop<T: Target>(&self, entry: &Rela, place: u64) -> Result<u64, Fault> {
-        let (route, key) = self.route::<T>(entry, place)?;
-        Ok(key
-            .and_then(|key| self.image.thunks.find(self.image, self.view.id, key))
-            .unwrap_or(route.destination))
-    }
-
-    /// Whether a call will be applied without asking for its route. This tries it on a copy.
-    #[inline]
-    pub fn is_routine_call<T: Target>(&self, entry: &Rela, place: u64) -> bool {
-        let code = self.code().get(entry.r_offset as usize..).and_then(<[u8]>::first_chunk::<4>);
-        self.shortcut(entry).zip(code.copied()).is_some_and(|((address, _, applies), mut copy)| {
-            applies.intersects(T::routine(entry.kind()).into())
-                && self.store_routine::<T>(entry, &mut copy, 0, address, place)
-        })
     }
 
     /// What a relocation's formula comes to with its addend, if the link settles that.
@@ -434,84 +403,6 @@ impl<'r, 'a> Relocator<'r, 'a> {
             Referent::Local(id) => image.resolved.symbol(id).st_size,
             Referent::Global(name) => image.symbols.size_of(&image.resolved, name),
         }
-    }
-
-    /// Debug information is never loaded, so it needs no slots and no dynamic relocations. It has most of a
-    /// large link's relocations, nearly all of them plain offsets and addresses.
-    pub(super) fn apply_unloaded<T: Target>(&self, relocations: Table<Rela>, window: Window) -> Result<()> {
-        let tombstone = tombstone(self.view);
-        let (numbering, shortcuts) = (self.view.object.numbering(), self.image.shortcuts);
-        let mut errors = Errors::default();
-        for entry in relocations {
-            let offset = entry.get().r_offset.wrapping_sub(window.input_offset) as usize;
-            let by_shortcut = || {
-                let (entry, addend) = (entry.get(), entry.get().r_addend);
-                let field = T::howto(entry.kind()).filter(|howto| howto.formula == Formula::Absolute)?.field;
-                let (address, slot, applies) = shortcuts[numbering.of(entry.symbol())?].get();
-                let value = if applies.contains(Applies::MERGED) {
-                    self.image.locate_merged(address as usize % 2, slot, addend as u64)?.address
-                } else if applies.intersects(Applies::DESCRIBED | Applies::DEAD) {
-                    select_unpredictable(
-                        applies.contains(Applies::DEAD),
-                        tombstone,
-                        address.wrapping_add_signed(addend),
-                    )
-                } else {
-                    return None;
-                };
-                Some((field, value))
-            };
-            let stored = match by_shortcut() {
-                Some((field, value)) if field == T::OFFSET => {
-                    T::OFFSET.store(window.bytes, offset, value).is_ok()
-                }
-                Some((field, value)) if field == T::POINTER => {
-                    T::POINTER.store(window.bytes, offset, value).is_ok()
-                }
-                _ => false,
-            };
-            let place = window.address.wrapping_add(offset as u64);
-            if !stored
-                && let Err(fault) =
-                    self.apply_one_unloaded::<T>(&entry.get(), window.bytes, offset, place, tombstone)
-            {
-                errors.0.push(self.explain(fault, &entry.get()));
-            }
-        }
-        errors.into_result()
-    }
-
-    #[inline(never)]
-    fn apply_one_unloaded<T: Target>(
-        &self,
-        entry: &Rela,
-        bytes: &mut [u8],
-        offset: usize,
-        place: u64,
-        tombstone: u64,
-    ) -> Result<(), Fault> {
-        use Formula::*;
-        let Howto { formula, base, field } = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
-        let symbol = self.definition(entry)?;
-        let value = match formula {
-            _ if symbol.traits.contains(Traits::DISCARDED) || self.describes_folded_code(entry) => tombstone,
-            None | Absolute | Relative | Call | Got | Size | TlsModuleOffset | TlsThreadOffset => base
-                .measure(
-                    self.compute::<T>(formula, &symbol).wrapping_add_signed(entry.r_addend),
-                    place,
-                    self.image.got_base,
-                ),
-            _ => return Err(Fault::Refused(Refusal::NotLoaded)),
-        };
-        Ok(T::store(entry.kind(), field, bytes, offset, value)?)
-    }
-
-    /// A debugger expects one description of an address, so folded code counts as dead. Its lines stay, so that
-    /// a breakpoint can still be set on them.
-    fn describes_folded_code(&self, entry: &Rela) -> bool {
-        let number = self.view.object.numbering().of(entry.symbol());
-        number.is_some_and(|number| self.image.shortcuts[number].get().2.contains(Applies::FOLDED))
-            && self.view.name().strip_prefix(b".debug_").is_some_and(|rest| rest != b"line")
     }
 
     #[cold]
