@@ -23,6 +23,8 @@ const PIECE_SIZE: usize = 256 << 10;
 pub struct DebugOutput<'a> {
     /// Bytes of the output that have been made already.
     held: Vec<&'a [u8]>,
+    /// Strings of the output that lie scattered, and have no terminator yet.
+    held_strings: Vec<&'a [&'a [u8]]>,
     pub file: Mutex<Option<DebugFile>>,
 }
 
@@ -31,6 +33,9 @@ pub fn rewrite_debug_sections<'r, 'a>(
     mut image: Image<'r, 'a>,
     remarks: Remarks,
 ) -> Result<Image<'r, 'a>> {
+    if image.layout.is_flat() {
+        return Ok(image);
+    }
     let start = image.layout.unloaded_offset();
     if cx.options.debug.gdb_index {
         gdb_index::add(cx, &mut image, &remarks)?;
@@ -48,11 +53,22 @@ fn hold<'a>(image: &mut Image<'_, 'a>, output: usize, contents: impl IntoIterato
     output.parts.clear();
     output.size = 0;
     for piece in contents.into_iter().flat_map(|bytes| bytes.chunks(PIECE_SIZE)) {
-        let source = Source::Generated(write_held, held.len());
-        output.parts.push(Part { filler: None, offset: output.size, size: piece.len() as u64, source });
-        output.size += piece.len() as u64;
+        add_piece(output, piece.len(), Source::Generated(write_held, held.len()));
         held.push(piece);
     }
+}
+
+/// Adds strings to the end of an output section.
+fn hold_strings<'a>(image: &mut Image<'_, 'a>, output: usize, strings: &'a [&'a [u8]]) {
+    let (output, held) = (&mut image.layout.outputs[output], &mut image.debug.held_strings);
+    let size = strings.iter().map(|string| string.len() + 1).sum();
+    add_piece(output, size, Source::Generated(write_held_strings, held.len()));
+    held.push(strings);
+}
+
+fn add_piece<'a>(output: &mut Output<'a>, size: usize, source: Source<'a>) {
+    output.parts.push(Part { filler: None, offset: output.size, size: size as u64, source });
+    output.size += size as u64;
 }
 
 fn write_held(image: &Image, piece: usize, out: &mut elf::Cursor) -> Result<()> {
@@ -60,9 +76,15 @@ fn write_held(image: &Image, piece: usize, out: &mut elf::Cursor) -> Result<()> 
     Ok(())
 }
 
+fn write_held_strings(image: &Image, piece: usize, out: &mut elf::Cursor) -> Result<()> {
+    image.debug.held_strings[piece].iter().for_each(|string| out.put_string(string));
+    Ok(())
+}
+
 /// The output sections that are not loaded, and pass a test.
 fn unloaded(image: &Image, test: impl Fn(&Output) -> bool) -> Vec<usize> {
     let outputs = &image.layout.outputs;
-    let is_wanted = |output: &Output| output.has_header && output.is_in_file() && test(output);
-    (image.layout.first_unloaded()..outputs.len()).filter(|&index| is_wanted(&outputs[index])).collect()
+    let is_wanted =
+        |output: &Output| output.has_header && output.is_in_file() && !output.is_loaded() && test(output);
+    (0..outputs.len()).filter(|&index| is_wanted(&outputs[index])).collect()
 }

@@ -36,6 +36,9 @@ pub fn separate_debug_file<'r, 'a>(
     digests: Sender<Digest>,
 ) -> Result<Image<'r, 'a>> {
     let Some(path) = path(cx)? else { return Ok(image) };
+    if image.layout.is_flat() {
+        return Err(Problem::Conflict("--separate-debug-file needs an ELF output".into()).into());
+    }
     let layout = &mut image.layout;
     let (start, outputs, segments) =
         (layout.unloaded_offset(), layout.outputs.clone(), layout.segments.clone());
@@ -87,11 +90,13 @@ fn path(cx: &Cx) -> Result<Option<PathBuf>> {
 
 /// Takes the loaded bytes after the last note out of the file, as `objcopy --only-keep-debug` would.
 fn hollow_out(layout: &mut Layout) -> Result<()> {
-    let (headers_size, count) = (layout.headers_size(layout.segments.len()), layout.first_unloaded());
-    let loaded = &mut layout.outputs[..count];
-    let notes = loaded.iter().filter(|output| output.attributes.kind == elf::SHT_NOTE && output.has_header);
-    let end = notes.map(|note| note.offset + note.size).fold(headers_size, u64::max);
-    for output in loaded.iter_mut().filter(|output| output.offset + output.size > end) {
+    let is_note =
+        |output: &&Output| output.attributes.kind == elf::SHT_NOTE && output.has_header && output.is_loaded();
+    let ends = layout.outputs.iter().filter(is_note).map(|note| note.offset + note.size);
+    let end = ends.fold(layout.headers_size(layout.segments.len()), u64::max);
+    for output in
+        layout.outputs.iter_mut().filter(|output| output.is_loaded() && output.offset + output.size > end)
+    {
         (output.attributes.kind, output.offset) = (elf::SHT_NOBITS, end);
     }
     for header in layout.segments.iter_mut().map(|segment| &mut segment.header) {

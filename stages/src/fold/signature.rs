@@ -10,7 +10,7 @@ use super::refine::Edge;
 use crate::batches::cut;
 use crate::bind::{Binding, Traits};
 use crate::classify::View;
-use crate::context::Cx;
+use crate::context::{self, Cx};
 use crate::diagnostic::{Result, all};
 use crate::elf::{self, Parsed, Rela, RelocationInfo, Table};
 use crate::ids::{Referent, SectionId};
@@ -116,14 +116,14 @@ impl<'r, 'a> Signer<'r, 'a> {
         constants: &'r Merged<'a>,
         candidates: &[SectionId],
     ) -> Self {
-        let standings = cx.arena().zeroed(program.resolved.section_count);
+        let standings = context::table(cx, program.resolved.section_count);
         for (number, section) in (0..).zip(candidates) {
             standings[section.index()] = Standing::Candidate(number);
         }
         for (section, number) in constants.sections() {
             standings[section.index()] = Standing::Merged(number);
         }
-        let values: &[AtomicU64] = cx.arena().zeroed(program.resolved.names.id_bound());
+        let values: &[AtomicU64] = context::table(cx, program.resolved.names.id_bound());
         cx.for_each("index values", program.symbols.globals.chunks(8), |chunks| {
             for global in chunks.iter().copied().flatten() {
                 values[global.name.index()].store(global.symbol.st_value, Relaxed);

@@ -9,14 +9,13 @@ use crate::elf::{self, align_up};
 use crate::gather::Attributes;
 
 impl Layout<'_> {
-    /// The first of the output sections that follow all the loaded ones.
-    pub fn first_unloaded(&self) -> usize {
-        self.outputs.iter().rposition(|output| output.has_flag(elf::SHF_ALLOC)).map_or(0, |last| last + 1)
-    }
-
-    /// Where those start in the file. There is always one: the names of the sections.
+    /// Where the sections that are not loaded can start. A script may list them among the others, but in the file
+    /// they come last.
     pub fn unloaded_offset(&self) -> u64 {
-        self.outputs[self.first_unloaded()].offset
+        let present = || self.outputs.iter().filter(|output| output.has_header && output.is_in_file());
+        let first = present().filter(|output| !output.is_loaded()).map(|output| output.offset).min();
+        let ends = present().filter(|output| output.is_loaded()).map(|output| output.offset + output.size);
+        ends.chain(first).max().unwrap_or(0)
     }
 
     /// Adds an empty section, and returns its index.
@@ -30,11 +29,14 @@ impl Layout<'_> {
 
     /// Names, numbers and places the sections that are not loaded once more, from the offset `start`.
     pub fn reflow(&mut self, start: u64) -> Result<()> {
-        let (names, first) =
-            (self.index_of(Standard::SectionNames).expect("every file has them"), self.first_unloaded());
+        let names = self.index_of(Standard::SectionNames).expect("every file has them");
         self.tables.header_count =
             tables::name_and_number(self.contents.resolved.target.format, &mut self.outputs, names)?;
-        self.section_headers_offset = align_up(place_in_file(&mut self.outputs[first..], start), 8);
+        let unloaded = self
+            .outputs
+            .chunk_by_mut(|a, b| a.is_loaded() == b.is_loaded())
+            .filter(|run| !run[0].is_loaded());
+        self.section_headers_offset = align_up(unloaded.fold(start, |end, run| place_in_file(run, end)), 8);
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::plan::in_parcels;
 use super::{Batch, Pool};
 use crate::batches::Batches;
-use crate::context::Cx;
+use crate::context::{self, Cx};
 use crate::storage::prefetch;
 
 const STRINGS_PER_CHUNK: usize = 8 << 10;
@@ -30,7 +30,7 @@ struct Entry {
 
 /// Finds the tails among the strings that a pool's batches own, and takes them out of those batches.
 pub fn remove<'a>(cx: &Cx<'_, 'a>, pool: &Pool<'a>, batches: &mut [Batch<'a>]) -> Hosts<'a> {
-    let hosts = Hosts(cx.arena().zeroed(pool.table.id_bound()));
+    let hosts = Hosts(context::table(cx, pool.table.id_bound()));
     let limits = bucket_limits(pool, batches);
     let parcels = Batches::whole(batches.iter().map(|batch| batch.owned.len()), STRINGS_PER_CHUNK);
     let parts = cx.for_each("deal strings", parcels.iter(), |spans| {

@@ -13,13 +13,13 @@ extern const char aligned[];
 int main(void) {
     const char *volatile tail = "horse", *volatile shorter = "se", *volatile head = "sea", *volatile kept = aligned;
     const int *volatile wide_tail = L"horse";
-    printf("%s %s %s %s %ls %s ", whole(), tail, shorter, head, wide_tail, kept);
+    printf("%s %s %s %s %ls %ls %s ", whole(), tail, shorter, head, wide_whole(), wide_tail, kept);
     printf("%d %d\n", tail == whole() + 3 && shorter == tail + 3, (int)((unsigned long)kept % 4));
 }
 END
 link main.o strings.o -Wl,-O2
-prints 'seahorse horse se sea horse fly 1 0' run
+prints 'seahorse horse se sea seahorse horse fly 1 0' run
 succeeds debug 'info address whole' 'info address wide_whole'
 says '"whole" is a function' '"wide_whole" is a function'
 link main.o strings.o -Wl,-O1
-on sluice,lld prints 'seahorse horse se sea horse fly 0 0' run
+on sluice,lld prints 'seahorse horse se sea seahorse horse fly 0 0' run

@@ -10,6 +10,7 @@ use super::{Bytes, Fault, Mention};
 use crate::batches::{Batches, cut};
 use crate::context::Cx;
 use crate::ids::Map;
+use crate::storage::prefetch_at;
 
 const ENTRIES_PER_CHUNK: usize = 4096;
 /// A name that takes more steps than this to spell out is part of a cycle.
@@ -64,8 +65,7 @@ pub fn names<'a>(
             .map(|(signature, offset)| (signature, start_of(unit).wrapping_add(offset as u64)))
     });
     let reader = Reader { strings, types: types.collect() };
-    let mut unlisted: Vec<(u32, &Unit)> =
-        (0..).zip(&units.list).filter(|(_, unit)| unit.name_lists.is_empty()).collect();
+    let mut unlisted: Vec<(u32, &Unit)> = (0..).zip(&units.list).filter(|(_, unit)| !unit.has_list).collect();
     unlisted.sort_by_key(|(_, unit)| start_of(unit));
     let batches = Batches::whole(unlisted.iter().map(|(_, unit)| unit.dwarf.unit_length()), BYTES_PER_CHUNK);
     let lists = cx.for_each_with("read entries", batches.iter(), Vec::new, |entries, spans| {
@@ -87,7 +87,13 @@ pub fn names<'a>(
         for span in spans {
             let ((number, unit), entries) = (unlisted[span.list], lists[span.list].1);
             let separator: &[u8] = if unit.language == Some(dw::DW_LANG_D) { b"." } else { b"::" };
-            for entry in entries[span.items.clone()].iter().filter(|entry| !entry.is_declaration) {
+            for (index, entry) in span.items.clone().map(|index| (index, &entries[index])) {
+                if let Some(later) = entries.get(index + 8).filter(|later| !later.is_declaration) {
+                    prefetch_at::<3>(later.name, 0);
+                }
+                if entry.is_declaration {
+                    continue;
+                }
                 if let Some(is_external) = spell(&lists, entries, entry, &mut parts) {
                     let start = bytes.len();
                     for part in parts.iter().rev() {

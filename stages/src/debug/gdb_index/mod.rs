@@ -5,12 +5,13 @@
 //! list of its names. For any other unit we read the entries themselves.
 
 mod entries;
+mod lists;
 mod symbols;
 mod units;
 
 use gimli::{EndianSlice, LittleEndian, SectionId as Dwarf};
 
-use super::{hold, unloaded};
+use super::{hold, hold_strings, unloaded};
 use crate::batches::cut;
 use crate::classify::Standard;
 use crate::context::{Cx, Remarks};
@@ -20,7 +21,6 @@ use crate::write::{fill_chunk, with_chunks_of};
 
 const VERSION: u32 = 7;
 const HEADER_WORDS: usize = 6;
-const NAME_LISTS: [&str; 2] = [".debug_gnu_pubnames", ".debug_gnu_pubtypes"];
 
 type Bytes<'a> = EndianSlice<'a, LittleEndian>;
 
@@ -49,21 +49,20 @@ pub fn add<'a>(cx: &Cx<'_, 'a>, image: &mut Image<'_, 'a>, remarks: &Remarks) ->
     (dwarf.debug_info, dwarf.debug_types) = (info.into(), types.into());
     (dwarf.debug_abbrev, dwarf.debug_addr) = (abbreviations.into(), addresses.into());
     dwarf.ranges = gimli::RangeLists::new(ranges.into(), range_lists.into());
-    let lists = render(cx, image, NAME_LISTS)?;
 
-    let units = units::read(cx, image, &dwarf, lists).map_err(|fault| fault.explain(image))?;
+    let mut units = units::read(cx, image, &dwarf).map_err(|fault| fault.explain(image))?;
     if units.list.is_empty() {
         return Ok(());
     }
-    if let Some(unit) = units.list.iter().find(|unit| unit.is_skeleton && unit.name_lists.is_empty()) {
+    let mut mentions = lists::names(cx, image, &mut units)?;
+    if let Some(unit) = units.list.iter().find(|unit| unit.is_skeleton && !unit.has_list) {
         let why = "the names of this unit are in its .dwo file";
         let warning = Problem::Ineffective { what: "--gdb-index".into(), why };
         let warning = warning.at(place(image, Dwarf::DebugInfo.name(), unit.offset()));
         remarks.send(warning.with_note("recompile with -ggnu-pubnames").with_severity(Severity::Warning));
         return Ok(());
     }
-    let mut mentions = units.listed_names(cx).map_err(|fault| fault.explain(image))?;
-    if units.list.iter().any(|unit| unit.name_lists.is_empty()) {
+    if units.list.iter().any(|unit| !unit.has_list) {
         let needed = [Dwarf::DebugStr, Dwarf::DebugStrOffsets, Dwarf::DebugLineStr];
         let [strings, offsets, line_strings] = render(cx, image, needed.map(Dwarf::name))?;
         let strings = entries::Strings { strings, offsets: offsets.into(), line_strings };
@@ -82,12 +81,13 @@ pub fn add<'a>(cx: &Cx<'_, 'a>, image: &mut Image<'_, 'a>, remarks: &Remarks) ->
     let header: &[u8] = bytemuck::cast_slice(cx.arena().copy(&header));
 
     let is_replaced =
-        |name: &[u8]| NAME_LISTS.iter().chain(&[".gdb_index"]).any(|old| old.as_bytes() == name);
+        |name: &[u8]| lists::SECTIONS.iter().chain(&[".gdb_index"]).any(|old| old.as_bytes() == name);
     unloaded(image, |output| is_replaced(output.name))
         .into_iter()
         .for_each(|old| image.layout.outputs[old].omit());
     let index = image.layout.append(Standard::DebugIndex, 4);
-    hold(image, index, [header].into_iter().chain(parts).chain(pool));
+    hold(image, index, [header].into_iter().chain(parts).chain(pool.lists));
+    pool.names.into_iter().for_each(|names| hold_strings(image, index, names));
     Ok(())
 }
 
@@ -107,14 +107,17 @@ fn render<'a, const N: usize>(
 ) -> Result<[Bytes<'a>; N]> {
     let found = names.map(|name| find(image, name));
     let outputs: Vec<usize> = found.into_iter().flatten().collect();
-    let room = |&output: &usize| cx.arena().zeroed(image.layout.outputs[output].size as usize);
+    let room = |&output: &usize| cx.arena().unbacked(image.layout.outputs[output].size as usize);
     let mut buffers: Vec<&'a mut [u8]> = outputs.iter().map(room).collect();
     with_chunks_of(cx, image, &outputs, |sections| {
         let chunks = sections.iter().zip(&mut buffers).flat_map(|(chunks, buffer)| {
             let mut rest = &mut **buffer;
             chunks.iter().map(move |chunk| (chunk, cut(&mut rest, chunk.size)))
         });
-        all(cx.for_each("relocate", chunks, |(chunk, bytes)| fill_chunk(image, chunk, bytes)))
+        all(cx.for_each("relocate", chunks, |(chunk, bytes)| {
+            cx.arena().back(bytes);
+            fill_chunk(image, chunk, bytes)
+        }))
     })?;
     let mut buffers = buffers.into_iter();
     Ok(found.map(|output| {
@@ -145,7 +148,10 @@ fn place(image: &Image, name: &str, offset: u64) -> Place {
 
 impl Fault {
     fn explain(&self, image: &Image) -> Diagnostic {
-        let problem = Problem::Malformed("--gdb-index cannot read its debug information");
-        problem.at(place(image, self.section, self.offset)).with_note(self.cause.to_string())
+        unreadable(place(image, self.section, self.offset), self.cause)
     }
+}
+
+fn unreadable(place: Place, cause: gimli::Error) -> Diagnostic {
+    Problem::Malformed("--gdb-index cannot read its debug information").at(place).with_note(cause.to_string())
 }

@@ -4,10 +4,11 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Mention, too_large};
-use crate::context::Cx;
+use crate::context::{Cx, table};
 use crate::diagnostic::Result;
-use crate::storage::Interner;
+use crate::storage::{Interner, prefetch_element};
 
+const MENTIONS_PER_CHUNK: usize = 2048;
 /// gdb takes a table without slots for no index at all.
 const MIN_SLOTS: usize = 64;
 
@@ -17,27 +18,34 @@ struct Link {
     next: AtomicU32,
 }
 
-/// The names that one chunk was the first to mention.
-#[derive(Default)]
-struct Part {
-    /// The hash of each, and where its name and its list start in this part.
-    symbols: Vec<(u32, usize, usize)>,
-    /// Each list is a count and as many words.
-    lists: Vec<u32>,
-    names: Vec<u8>,
+/// What the table's offsets count from: first the lists, each a count and as many words, and then the names.
+pub struct Pool<'a> {
+    pub lists: Vec<&'a [u8]>,
+    pub names: Vec<&'a [&'a [u8]]>,
 }
 
-/// Returns the table, and the pieces of the pool.
-pub fn build<'a>(cx: &Cx<'_, 'a>, mentions: &[&'a [Mention<'a>]]) -> Result<(&'a [u8], Vec<&'a [u8]>)> {
+/// The names that one chunk was the first to mention.
+struct Part<'a> {
+    names: &'a [&'a [u8]],
+    names_size: usize,
+    lists: &'a [u32],
+    hashes: Vec<u32>,
+}
+
+pub fn build<'a>(cx: &Cx<'_, 'a>, mentions: &[&'a [Mention<'a>]]) -> Result<(&'a [u8], Pool<'a>)> {
     let count: usize = mentions.iter().map(|mentions| mentions.len()).sum();
     u32::try_from(count + 1).map_err(|_| too_large())?;
-    let firsts = mentions
-        .iter()
-        .scan(1, |next, mentions| Some(std::mem::replace(next, *next + mentions.len() as u32)));
-    let chunks: Vec<(u32, &[Mention])> = firsts.zip(mentions.iter().copied()).collect();
+    let mut next = 1;
+    let chunks = mentions.iter().flat_map(|mentions| mentions.chunks(MENTIONS_PER_CHUNK));
+    let chunks: Vec<(u32, &[Mention])> = chunks
+        .map(|mentions| {
+            next += mentions.len() as u32;
+            (next - mentions.len() as u32, mentions)
+        })
+        .collect();
 
     // Mentions are numbered from 1, and a name belongs to its first. Each later one joins a chain from there.
-    let names = Interner::new(cx.arena(), count / 2);
+    let names = Interner::new(cx.arena(), count - count / 4);
     let ids = cx.for_each("intern names", &chunks, |&(first, mentions)| {
         let mut ids = Vec::with_capacity(mentions.len());
         names.intern_all(mentions.iter().map(|&(name, _)| name), |_, id| {
@@ -46,7 +54,7 @@ pub fn build<'a>(cx: &Cx<'_, 'a>, mentions: &[&'a [Mention<'a>]]) -> Result<(&'a
         });
         ids
     });
-    let links: &[Link] = cx.arena().zeroed(count + 1);
+    let links: &[Link] = table(cx, count + 1);
     let owned = cx.for_each("chain mentions", chunks.iter().zip(ids), |(&(first, mentions), ids)| {
         let mut owned = Vec::new();
         for ((number, &(name, word)), id) in (first..).zip(mentions).zip(ids) {
@@ -63,9 +71,9 @@ pub fn build<'a>(cx: &Cx<'_, 'a>, mentions: &[&'a [Mention<'a>]]) -> Result<(&'a
         Some(link.next.load(Relaxed) as usize).filter(|&next| next != 0).map(|next| &links[next])
     };
 
-    let parts = cx.for_each_with("list units", owned, Part::default, |part, owned| {
-        let mut words = Vec::new();
-        for (number, name) in owned {
+    let parts = cx.for_each("list units", owned, |owned| {
+        let (mut lists, mut words) = (Vec::new(), Vec::new());
+        for &(number, _) in &owned {
             words.clear();
             words.extend(
                 std::iter::successors(Some(&links[number as usize]), next)
@@ -73,37 +81,45 @@ pub fn build<'a>(cx: &Cx<'_, 'a>, mentions: &[&'a [Mention<'a>]]) -> Result<(&'a
             );
             words.sort_unstable();
             words.dedup();
-            part.symbols.push((hash(name), part.names.len(), size_of_val(&part.lists[..])));
-            part.lists.push(words.len() as u32);
-            part.lists.extend(&words);
-            part.names.extend_from_slice(name);
-            part.names.push(0);
+            lists.push(words.len() as u32);
+            lists.extend(&words);
         }
-        let lists: &[u8] = bytemuck::cast_slice(cx.arena().copy(&part.lists));
-        let kept = (std::mem::take(&mut part.symbols), lists, &*cx.arena().copy(&part.names));
-        part.lists.clear();
-        part.names.clear();
-        kept
+        let names: Vec<&[u8]> = owned.into_iter().map(|(_, name)| name).collect();
+        Part {
+            names: cx.arena().copy(&names),
+            names_size: names.iter().map(|name| name.len() + 1).sum(),
+            lists: cx.arena().copy(&lists),
+            hashes: names.into_iter().map(hash).collect(),
+        }
     });
+    let lists = parts.iter().map(|part| bytemuck::cast_slice(part.lists)).collect();
+    Ok((fill_slots(cx, &parts)?, Pool { lists, names: parts.iter().map(|part| part.names).collect() }))
+}
 
-    // The lists come first, so no name is at offset 0, and a slot of zeros is free.
-    let pool: Vec<&[u8]> = parts.iter().map(|part| part.1).chain(parts.iter().map(|part| part.2)).collect();
-    u32::try_from(pool.iter().map(|piece| piece.len()).sum::<usize>()).map_err(|_| too_large())?;
-    let distinct: usize = parts.iter().map(|part| part.0.len()).sum();
-    let slots: &mut [[u32; 2]] = cx.arena().zeroed((distinct * 4 / 3 + 1).next_power_of_two().max(MIN_SLOTS));
-    let (mask, mut lists_start) = (slots.len() - 1, 0);
-    let mut names_start: usize = parts.iter().map(|part| part.1.len()).sum();
-    for (symbols, lists, names) in &parts {
-        for &(hash, name, list) in symbols {
+/// Where a name goes depends on those before it, so this is one task.
+fn fill_slots<'a>(cx: &Cx<'_, 'a>, parts: &[Part]) -> Result<&'a [u8]> {
+    let count: usize = parts.iter().map(|part| part.names.len()).sum();
+    let slots: &mut [[u32; 2]] = table(cx, (count * 4 / 3 + 1).next_power_of_two().max(MIN_SLOTS));
+    // No name is at offset 0, so a slot of zeros is free.
+    let (mut list_offset, mut name_offset) =
+        (0, parts.iter().map(|part| size_of_val(part.lists)).sum::<usize>());
+    u32::try_from(name_offset + parts.iter().map(|part| part.names_size).sum::<usize>())
+        .map_err(|_| too_large())?;
+    let mask = slots.len() - 1;
+    for &Part { names, mut lists, ref hashes, .. } in parts {
+        for (number, (name, &hash)) in names.iter().zip(hashes).enumerate() {
+            prefetch_element(slots, hashes.get(number + 8).map_or(0, |&later| later as usize & mask));
             let (mut index, step) = (hash as usize & mask, (hash.wrapping_mul(17) as usize & mask) | 1);
             while slots[index][0] != 0 {
                 index = (index + step) & mask;
             }
-            slots[index] = [(names_start + name) as u32, (lists_start + list) as u32];
+            slots[index] = [name_offset as u32, list_offset as u32];
+            let (list, rest) = lists.split_at(1 + lists[0] as usize);
+            (lists, list_offset, name_offset) =
+                (rest, list_offset + size_of_val(list), name_offset + name.len() + 1);
         }
-        (lists_start, names_start) = (lists_start + lists.len(), names_start + names.len());
     }
-    Ok((bytemuck::cast_slice(slots), pool))
+    Ok(bytemuck::cast_slice(slots))
 }
 
 /// For each byte in lower case, gdb computes `hash * 67 + byte - 113`. This takes sixteen of those steps at once.

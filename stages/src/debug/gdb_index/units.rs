@@ -1,10 +1,10 @@
-//! The units of the debug information: where each lies, which code it covers, and the names that it lists.
+//! The units of the debug information: where each lies, and which code it covers.
 
 use std::ops::Range;
 
-use gimli::{AttributeValue, Reader, UnitHeader, UnitType};
+use gimli::{AttributeValue, UnitHeader, UnitType};
 
-use super::{Bytes, Fault, Mention, NAME_LISTS};
+use super::{Bytes, Fault};
 use crate::batches::Batches;
 use crate::context::Cx;
 use crate::elf;
@@ -26,22 +26,11 @@ pub struct Unit<'a> {
     pub language: Option<gimli::DwLang>,
     /// Its entries are in a `.dwo` file.
     pub is_skeleton: bool,
-    pub name_lists: Vec<NameList<'a>>,
+    /// It lists its names itself.
+    pub has_list: bool,
 }
 
-pub struct NameList<'a> {
-    section: &'static str,
-    offset: u64,
-    format: gimli::Format,
-    entries: Bytes<'a>,
-}
-
-pub fn read<'a>(
-    cx: &Cx<'_, 'a>,
-    image: &Image,
-    dwarf: &gimli::Dwarf<Bytes<'a>>,
-    name_lists: [Bytes<'a>; 2],
-) -> Result<Units<'a>, Fault> {
+pub fn read<'a>(cx: &Cx<'_, 'a>, image: &Image, dwarf: &gimli::Dwarf<Bytes<'a>>) -> Result<Units<'a>, Fault> {
     let (mut info, mut types) = (dwarf.units(), dwarf.type_units());
     let mut headers = read_headers(".debug_info", || info.next())?;
     headers.extend(read_headers(".debug_types", || types.next())?);
@@ -72,12 +61,7 @@ pub fn read<'a>(
         Ok((units.collect::<Result<Vec<_>, _>>()?, &*cx.arena().copy(areas)))
     });
     let (lists, areas): (Vec<_>, _) = parts.into_iter().collect::<Result<_, Fault>>()?;
-    let mut units = Units { list: lists.into_iter().flatten().collect(), areas };
-    NAME_LISTS
-        .into_iter()
-        .zip(name_lists)
-        .try_for_each(|(section, bytes)| units.share_out(section, bytes))?;
-    Ok(units)
+    Ok(Units { list: lists.into_iter().flatten().collect(), areas })
 }
 
 fn read_headers<'a>(
@@ -141,7 +125,7 @@ impl<'a> Unit<'a> {
             _ => None,
         };
         let is_skeleton = root.has_attr(gimli::DW_AT_dwo_name) || root.has_attr(gimli::DW_AT_GNU_dwo_name);
-        Ok(Self { dwarf: unit, language, is_skeleton, name_lists: Vec::new() })
+        Ok(Self { dwarf: unit, language, is_skeleton, has_list: false })
     }
 
     pub fn offset(&self) -> u64 {
@@ -155,50 +139,9 @@ impl<'a> Units<'a> {
         self.list.split_at(self.list.partition_point(|unit| type_of(&unit.dwarf).is_none()))
     }
 
-    /// A section of names is a series of lists, each of which starts by saying whose it is.
-    fn share_out(&mut self, section: &'static str, bytes: Bytes<'a>) -> Result<(), Fault> {
-        let mut rest = bytes;
-        while !rest.is_empty() {
-            let offset = rest.offset_from(bytes) as u64;
-            let mut read_list = || {
-                let (length, format) = rest.read_initial_length()?;
-                let mut entries = rest.split(length)?;
-                let (_version, start) = (entries.read_u16()?, entries.read_offset(format)? as u64);
-                let _unit_length = entries.read_offset(format)?;
-                let unit = self.by_kind().0.binary_search_by_key(&start, Unit::offset);
-                let unit = unit.map_err(|_| gimli::Error::NoEntryAtGivenOffset(start))?;
-                Ok((unit, NameList { section, offset, format, entries }))
-            };
-            let (unit, list) = read_list().map_err(|cause| Fault { section, offset, cause })?;
-            self.list[unit].name_lists.push(list);
-        }
-        Ok(())
-    }
-
-    /// An entry of a list is an offset, a byte that says what the name is, and the name.
-    pub fn listed_names(&self, cx: &Cx<'_, 'a>) -> Result<Vec<&'a [Mention<'a>]>, Fault> {
-        let sizes = self.list.iter().map(|unit| unit.name_lists.iter().map(|list| list.entries.len()).sum());
-        let batches = Batches::whole(sizes, BYTES_PER_CHUNK);
-        let parts = cx.for_each_with("read name lists", batches.iter(), Vec::new, |mentions, spans| {
-            mentions.clear();
-            for unit in spans.iter().map(|span| span.list) {
-                for &NameList { section, offset, format, mut entries } in &self.list[unit].name_lists {
-                    let mut read_all = || {
-                        while entries.read_offset(format)? != 0 {
-                            let kind = u32::from(entries.read_u8()?);
-                            let length = memchr::memchr(0, &entries).unwrap_or(entries.len());
-                            mentions
-                                .push((entries.split(length)?.slice(), (kind << UNIT_BITS) | unit as u32));
-                            entries.skip(1)?;
-                        }
-                        Ok(())
-                    };
-                    read_all().map_err(|cause| Fault { section, offset, cause })?;
-                }
-            }
-            Ok(&*cx.arena().copy(mentions))
-        });
-        parts.into_iter().collect()
+    /// The number of the unit of code that starts at an offset.
+    pub fn at(&self, offset: u64) -> Option<usize> {
+        self.by_kind().0.binary_search_by_key(&offset, Unit::offset).ok()
     }
 
     /// The index's list of each kind of unit.
