@@ -1,4 +1,5 @@
 # With -r, debug data about a discarded copy gets a tombstone, and other references to one are errors.
+# @differs on lld: it leaves other relocations for discarded sections
 function_in() { printf '.section .text.f,"axG",%%progbits,f,comdat\n.weak f\nf:\n.Linside: .skip %d\n' "$1"; }
 function_in 16 | compile first.s
 { function_in 8; printf '.section .debug_ranges\n.dc.a .Linside, .Linside + 8\n'; } | compile second.s

@@ -1,6 +1,7 @@
 # --emit-relocs keeps each relocation, at its address and with a symbol and addend that give the stored value.
 # @for kind: static no-pie pie shared
 # @for gc: --no-gc-sections --gc-sections
+# @differs on lld with --gc-sections: it drops the relocations of .eh_frame
 compile table.s <<'EOF'
 .section .rodata.str1.1,"aMS",%progbits,1
 .string "unused"

@@ -1,4 +1,5 @@
 # With -r, --gc-sections keeps what -e and -u lead to, with its groups and unwind records.
+# @differs on lld: it writes an object that binutils cannot read
 compile parts.cc -g -ffunction-sections -fdata-sections <<'EOF'
 extern "C" {
 int missing();

@@ -1,4 +1,5 @@
 # With -r the first copy of a COMDAT group stays a group, unless --force-group-allocation dissolves it.
+# @differs on lld: it lists other groups
 copy() {
     compile "$1.s" <<EOF
 .section .data.shared,"awG",%progbits,shared,comdat

@@ -1,4 +1,5 @@
 # With -r a symbol keeps its binding, visibility and version, and the linker defines none of its own.
+# @differs on lld: it exports __start_list
 compile first.c -fcommon -fPIC <<'EOF'
 int tentative[2];
 HIDDEN int hidden = 1;

@@ -1,5 +1,6 @@
 # --reproduce packs a link's inputs and options, and they give the same bytes without the original files.
 # @differs on bfd: it has no such option
+# @differs on lld: it keeps the path of the map
 mkdir -p 'the source/deep' out
 cd 'the source'
 compile deep/member.c <<< 'int member = 40;'
@@ -15,10 +16,12 @@ prints 42 run ../out/program
 fails cc main.o -Wl,--reproduce=../failed.tar
 cd ..
 rm -r 'the source'
-tar xf case.tar
-tar xf failed.tar
+mkdir foreign
+cd foreign
+tar xf ../case.tar
+tar xf ../failed.tar
 (cd case && ld @response.txt)
-on sluice cmp case/program out/program
+on sluice cmp case/program ../out/program
 cd failed
 fails ld @response.txt
 says 'undefined symbol: member'

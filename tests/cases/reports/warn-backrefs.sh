@@ -10,5 +10,5 @@ succeeds link libearly.a main.o -Wl,--warn-backrefs
 says 'backward reference' early 'main\.o' 'libearly\.a\(early\.o\)'
 lacks 'later\.o' cat messages
 run
-silently link libearly.a main.o -Wl,--warn-backrefs,--warn-backrefs-exclude='*early.a'
+silently link libearly.a main.o -Wl,--warn-backrefs,--warn-backrefs-exclude='*early.a*'
 fails link libearly.a main.o -Wl,--warn-backrefs,--fatal-warnings
