@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 from inputs import EXIT_STATUS, text
-from shapes import SHAPES, Shape
+from scalable import SHAPES, Shape
 
 # Caches make the larger link dearer for each item, and sorting does too. A quadratic step makes it 100 times.
 HIGHEST_RATIO = 25
