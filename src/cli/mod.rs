@@ -65,6 +65,8 @@ pub enum Request {
     Completions(Shell),
     /// `--print-ld-dir`.
     LdDir,
+    /// The answer to a query such as `--print-sysroot`.
+    Line(OsString),
 }
 
 /// What the command does around a link. Nothing here changes the output.

@@ -61,7 +61,14 @@ fn read_option(
     }
     let written = || String::from_utf8_lossy(argument).into_owned();
 
-    let Spelling { kind, entries, joined } = recognise(argument)?;
+    let Spelling { kind, entries, joined } = match recognise(argument) {
+        Err(unknown @ UsageError::Unknown { .. }) if argument.starts_with(b"-z") => {
+            state.link.report.unknown_keywords.push(unknown.to_string());
+            state.first_unknown_keyword.get_or_insert(unknown);
+            return Ok(());
+        }
+        recognised => recognised?,
+    };
     let separate = match (entries[0].arity, joined) {
         (Arity::None, Some(_)) => return Err(UsageError::UnexpectedValue { option: written() }),
         (Arity::Required, None) => {
@@ -185,6 +192,7 @@ pub(super) struct State {
     arguments: Vec<OsString>,
     saved_flags: Vec<InputFlags>,
     open_groups: usize,
+    first_unknown_keyword: Option<UsageError>,
 }
 
 impl State {
@@ -246,6 +254,9 @@ impl State {
         self.driver.default_script = is_asked.then(|| sluice_stages::script::default_script(&link));
         if link.inputs.iter().all(|input| matches!(input, Input::StartGroup | Input::EndGroup)) {
             // Linux probes for an option with `OPTION -v`, and takes success to mean that it exists.
+            if let Some(unknown) = self.first_unknown_keyword.take() {
+                return Err(unknown);
+            }
             return self.driver.banner.map(Request::Version).ok_or(UsageError::NoInputs);
         }
         // GNU ld closes a group that is left open.

@@ -41,6 +41,8 @@ pub fn main(called_as: &Path, arguments: impl Iterator<Item = OsString>) -> bool
         Request::Help => print(cli::help(&name).as_bytes()),
         Request::ManPage => print(&cli::man_page()),
         Request::Completions(shell) => print(&cli::completions(shell)),
+        Request::Line(text) if text.is_empty() => Ok(()),
+        Request::Line(text) => print(&[text.as_bytes(), b"\n"].concat()),
         Request::LdDir => {
             ld_dir::ensure().and_then(|folder| print(&[folder.as_os_str().as_bytes(), b"\n"].concat()))
         }

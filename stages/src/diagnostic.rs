@@ -76,6 +76,10 @@ pub enum Problem {
     TextRelocation,
     #[error("this object requires an executable stack")]
     ExecutableStack,
+    #[error("{0}")]
+    Unprotected(String),
+    #[error("ignoring {0}")]
+    Ignored(String),
     #[error("cannot find entry symbol {symbol}; defaulting to {address:#x}")]
     NoEntry { symbol: String, address: u64 },
     #[error("assertion failed: {0}")]

@@ -5,6 +5,9 @@ mod reproduction;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+mod protections;
+pub use protections::{Cautions, Property};
+
 pub use reproduction::{InputView, Reproduction};
 
 pub use sluice_graphs::render::NetworkFormat;
@@ -210,13 +213,39 @@ pub struct SymbolOptions {
     /// `--export-dynamic-symbol-list` files.
     pub export_lists: Vec<PathBuf>,
     pub dynamic_lists: Vec<PathBuf>,
+    /// `--dynamic-list-data`, `--dynamic-list-cpp-new` and `--dynamic-list-cpp-typeinfo`.
+    pub list_data: bool,
+    pub list_operators: bool,
+    pub list_type_information: bool,
     pub version_scripts: Vec<PathBuf>,
     /// `--no-undefined-version`: a version script may name only symbols that exist.
     pub no_undefined_version: bool,
     pub default_symver: bool,
+    /// `--ignore-unresolved-symbol`.
+    pub excused: Vec<Name>,
+    /// `--weak-unresolved-symbols`.
+    pub weaken_undefined: bool,
+    /// `--no-gnu-unique`.
+    pub no_unique: bool,
+    /// `-z start-stop-visibility`.
+    pub start_stop_visibility: Visibility,
+    /// `--gc-keep-exported`.
+    pub keep_visible: bool,
+    /// `--retain-symbols-file`.
+    pub retained: Option<PathBuf>,
+    /// `-z unique-symbol`.
+    pub number_locals: bool,
     /// `--exclude-libs`, one archive file name or `ALL` each.
     pub exclude_libs: Vec<OsString>,
     pub symbolic: Symbolic,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Visibility {
+    Default,
+    #[default]
+    Protected,
+    Hidden,
 }
 
 /// Which of a shared library's own definitions its references are bound to at link time.
@@ -245,6 +274,8 @@ pub struct DynamicOptions {
     /// `-F` and `-f`.
     pub filters: Vec<OsString>,
     pub auxiliaries: Vec<OsString>,
+    /// `-z unique`.
+    pub is_unique: bool,
     /// `--audit` and `--depaudit`.
     pub auditors: Vec<OsString>,
     pub dependency_auditors: Vec<OsString>,
@@ -291,6 +322,7 @@ pub enum HashStyle {
 pub enum LoaderFlag {
     Global,
     GlobalAudit,
+    Group,
     InitFirst,
     Interpose,
     LoadFilters,
@@ -322,6 +354,8 @@ pub struct LayoutOptions {
     pub force_ibt: bool,
     pub force_shadow_stack: bool,
     pub ibt_plt: bool,
+    /// The other keywords that add a property.
+    pub properties: Vec<Property>,
     /// `-z start-stop-gc`: a reference to `__start_X` does not keep the sections `X`.
     pub start_stop_gc: bool,
     /// `-dT`.
@@ -500,6 +534,17 @@ pub enum Orphans {
     Discard,
 }
 
+impl LayoutOptions {
+    /// Whether the output gets a property whatever the inputs say.
+    pub(crate) fn forces(&self, property: Property) -> bool {
+        match property {
+            Property::MarkedBranches => self.force_ibt,
+            Property::ShadowStack => self.force_shadow_stack,
+            _ => self.properties.contains(&property),
+        }
+    }
+}
+
 /// These matter only if an input holds a compiler's IR.
 #[derive(Clone, Debug, Default)]
 pub struct LtoOptions {
@@ -533,6 +578,9 @@ pub struct ReportOptions {
     /// `-y`.
     pub traced_symbols: Vec<Name>,
     pub warn_common: bool,
+    pub cautions: Cautions,
+    /// What is wrong with each keyword of `-z` that was passed over.
+    pub unknown_keywords: Vec<String>,
     /// `--warn-backrefs`, and the patterns of `--warn-backrefs-exclude`.
     pub warn_backward_references: bool,
     pub allowed_backward_references: Vec<Name>,

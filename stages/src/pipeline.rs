@@ -109,6 +109,8 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     reports.extend((asked.map.is_some() || asked.cross_references).then(|| dag.actor("write map", &image, write_map)));
     reports.extend(link.options.fold.print.then(|| dag.actor("list folded", (&resolved, &sections, &live), list_folded)));
     reports.extend(asked.memory_usage.then(|| dag.actor("print memory usage", &image, print_memory_usage)));
+    reports.extend(asked.cautions.any().then(|| dag.actor("check protections", (&image, &remarks), check_protections)));
+    reports.extend((!asked.unknown_keywords.is_empty()).then(|| dag.actor("warn of keywords", &remarks, warn_of_keywords)));
     reports.iter().for_each(|report| dag.after(&done, report));
 
     let outcome = dag.run(settings);

@@ -174,11 +174,13 @@ impl Rules {
             Formula::Absolute => Action::Refuse(Refusal::NotPositionIndependent),
             Formula::Relative | Formula::Call => {
                 // A use of an undefined weak symbol is guarded, so it does not matter what it comes to. Nor
-                // does a call of a function that `--defsym` has stubbed out with a number.
-                let is_stub = formula == Formula::Call && traits.contains(Traits::PROVIDED);
+                // does a call of a function that `--defsym` has stubbed out with a number. If such a name is
+                // hidden, the code has declared it part of this module, and the number counts from the load address.
+                let is_excused = traits.contains(Traits::PROVIDED)
+                    && (formula == Formula::Call || traits.contains(Traits::LOCALIZED));
                 if self.is_position_independent
                     && traits & (Traits::ABSOLUTE | Traits::UNDEFINED) == Traits::ABSOLUTE
-                    && !is_stub
+                    && !is_excused
                 {
                     Action::Refuse(Refusal::AbsoluteTarget)
                 } else {

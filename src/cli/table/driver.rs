@@ -2,6 +2,8 @@
 
 use std::num::NonZeroUsize;
 
+use sluice_stages::options::Machine;
+
 use super::{Row, accepted, checked, flag, value};
 use crate::cli::error::Objection;
 use crate::cli::values::{graph_file, parsed, thread_count};
@@ -23,6 +25,10 @@ pub(super) const ROWS: &[Row] = &[
         |_, _| Err(Objection::Misplaced("must come first, followed by a space and the command"))),
     flag("+--print-ld-dir", "Print a folder in which ld is Sluice, for the -B option of gcc and clang, and exit.",
         |s| s.request = Some(Request::LdDir)),
+    flag("--print-sysroot", "Print the sysroot, if one is set before this option, and exit.",
+        |s| s.request = Some(Request::Line(s.link.search.sysroot.take().unwrap_or_default().into()))),
+    flag("--print-output-format", "Print the name of the output's format, as objcopy knows it, for any -m before this option, and exit.",
+        |s| s.request = Some(Request::Line(s.link.machine.unwrap_or(Machine::X86_64).format_name().into()))),
     flag("+--print-man-page", "Print the man page and exit.",
         |s| s.request = Some(Request::ManPage)),
     checked("+--print-completions=bash|zsh|fish|elvish|powershell", "Print a completion script for this shell and exit.",
@@ -39,6 +45,8 @@ pub(super) const ROWS: &[Row] = &[
     checked("+--dump-dag[=FILE]", "Write the task graph that ran, in the format that FILE's extension names. Without FILE, write OUTPUT.html and print its path.",
         |s, v| graph_file(v).map(|path| s.driver.dump_dag = Some(path))),
     value("+--time-trace[=FILE]", "Write a trace that Perfetto opens. The default is OUTPUT.time-trace.",
+        |s, v| s.driver.time_trace = Some(v.into())),
+    value("+--time-trace-file=FILE", "Like --time-trace=FILE.",
         |s, v| s.driver.time_trace = Some(v.into())),
     flag("--stats, +--perf", "Print what each phase cost.",
         |s| s.driver.stats = true),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sluice_stages::options::{HashStyle, Input, Interpreter};
+use sluice_stages::options::{HashStyle, Input, Interpreter, LoaderFlag};
 
 use super::{Row, accepted, flag, refused, value};
 use crate::cli::values::name;
@@ -26,7 +26,7 @@ pub(super) const ROWS: &[Row] = &[
         }),
     flag("--enable-new-dtags", "Record the run path as DT_RUNPATH (default).",
         |s| s.link.dynamic.old_tags = false),
-    flag("--disable-new-dtags", "Record the run path as DT_RPATH.",
+    flag("--disable-new-dtags", "Record the run path as DT_RPATH, and flags as the tags that came before DT_FLAGS.",
         |s| s.link.dynamic.old_tags = true),
     value("--hash-style=sysv|gnu|both", "Choose the hash tables for dynamic symbols. The default is both.",
         |s, v| s.link.dynamic.hash_style = match v.to_str() {
@@ -46,6 +46,11 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.link.dynamic.auditors.push(v.into())),
     value("-P, --depaudit=LIBRARY", "Like --audit, on behalf of the output's dependencies (DT_DEPAUDIT).",
         |s, v| s.link.dynamic.dependency_auditors.push(v.into())),
+    flag("-Bgroup", "Mark a library as looking up names only in itself and its dependencies, and allow no undefined ones.",
+        |s| {
+            s.link.dynamic.flags.push(LoaderFlag::Group);
+            (s.link.symbols.allow_undefined, s.link.symbols.allow_shlib_undefined) = (Some(false), Some(false));
+        }),
     value("+--pack-dyn-relocs=relr|none", "Turn -z pack-relative-relocs on or off.",
         |s, v| s.link.dynamic.pack_relative_relocations = v == "relr"),
 
@@ -56,5 +61,4 @@ pub(super) const ROWS: &[Row] = &[
     refused("+--pack-dyn-relocs=android|android+relr", "Android's relocation formats"),
     refused("+--use-android-relr-tags", "Android's relocation formats"),
     refused("+--apply-dynamic-relocs", "storing the addends of dynamic relocations in place"),
-    refused("-Bgroup", "group lookup rules"),
 ];

@@ -1,8 +1,13 @@
 //! The keywords of `-z`.
 
-use sluice_stages::options::LoaderFlag;
+use std::ffi::OsStr;
 
-use super::{Row, accepted, checked, flag, refused};
+use sluice_stages::Severity;
+use sluice_stages::options::Property::{self, *};
+use sluice_stages::options::{LoaderFlag, Visibility};
+
+use super::{Row, accepted, checked, flag, refused, value};
+use crate::cli::parse::State;
 use crate::cli::values::{number, page_size};
 
 #[rustfmt::skip]
@@ -13,6 +18,11 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.symbols.allow_undefined = Some(true)),
     flag("-z muldefs", "Like --allow-multiple-definition.",
         |s| s.link.symbols.allow_multiple_definition = true),
+
+    flag("-z unique-symbol", "Add a number to the name of each local symbol, so that no two are alike.",
+        |s| s.link.symbols.number_locals = true),
+    flag("-z nounique-symbol", "Leave the names of local symbols alone (default).",
+        |s| s.link.symbols.number_locals = false),
 
     flag("-z now", "Have the loader bind every function at start-up.",
         |s| s.link.dynamic.bind_now = true),
@@ -53,6 +63,10 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.dynamic.flags.push(LoaderFlag::NoDlopen)),
     flag("-z nodump", "Forbid dldump of this library.",
         |s| s.link.dynamic.flags.push(LoaderFlag::NoDump)),
+    flag("-z unique", "Load this library only once, whatever the namespace.",
+        |s| s.link.dynamic.is_unique = true),
+    flag("-z nounique", "Let each namespace load this library (default).",
+        |s| s.link.dynamic.is_unique = false),
     flag("-z origin", "Tell the loader that a path uses $ORIGIN.",
         |s| s.link.dynamic.flags.push(LoaderFlag::Origin)),
 
@@ -84,35 +98,72 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.layout.ibt_plt = true),
     flag("-z pac-plt", "On AArch64, make a PLT that authenticates the addresses that the loader gives it.",
         |s| s.link.layout.signed_plt = true),
+    flag("-z lam-u48", "Mark the output as ready for linear address masking above bit 48, and so above bit 57.",
+        |s| s.link.layout.properties.extend([Masking48, Masking57])),
+    flag("-z lam-u57", "Mark the output as ready for linear address masking above bit 57.",
+        |s| s.link.layout.properties.push(Masking57)),
+    value("-z cet-report=none|warning|error", "Name each object that lacks the IBT or the SHSTK property.",
+        |s, v| report_missing(s, v, &[MarkedBranches, ShadowStack])),
+    value("-z lam-report=none|warning|error", "Name each object that lacks the LAM_U48 or the LAM_U57 property.",
+        |s, v| report_missing(s, v, &[Masking48, Masking57])),
+    value("-z lam-u48-report=none|warning|error", "Name each object that lacks the LAM_U48 property.",
+        |s, v| report_missing(s, v, &[Masking48])),
+    value("-z lam-u57-report=none|warning|error", "Name each object that lacks the LAM_U57 property.",
+        |s, v| report_missing(s, v, &[Masking57])),
+    flag("-z x86-64-baseline", "Mark the output as needing the first level of the x86-64 instruction set.",
+        |s| s.link.layout.properties.push(Level(1))),
+    flag("-z x86-64-v2", "Mark it as needing the second level.", |s| s.link.layout.properties.push(Level(2))),
+    flag("-z x86-64-v3", "Mark it as needing the third level.", |s| s.link.layout.properties.push(Level(3))),
+    flag("-z x86-64-v4", "Mark it as needing the fourth level.", |s| s.link.layout.properties.push(Level(4))),
+    flag("-z indirect-extern-access", "Mark the output as needing other modules to reach its symbols through their GOT. Implies -z nocopyreloc.",
+        |s| {
+            s.link.layout.properties.push(IndirectExternAccess);
+            s.link.dynamic.no_copy_relocations = true;
+        }),
+    flag("-z noindirect-extern-access", "Undo -z indirect-extern-access.",
+        |s| if s.link.layout.properties.extract_if(.., |property| *property == IndirectExternAccess).count() > 0 {
+            s.link.dynamic.no_copy_relocations = false;
+        }),
+    value("-z start-stop-visibility, -z start_stop_visibility=default|protected|hidden|internal",
+        "Choose the visibility of __start_X and __stop_X. Without this option it is protected.",
+        |s, v| s.link.symbols.start_stop_visibility = match v.to_str() {
+            Some("default") => Visibility::Default,
+            Some("protected") => Visibility::Protected,
+            _ => Visibility::Hidden,
+        }),
     flag("-z start-stop-gc", "Let --gc-sections drop sections X even if __start_X or __stop_X is used.",
         |s| s.link.layout.start_stop_gc = true),
     flag("-z nostart-stop-gc", "Keep sections X if __start_X or __stop_X is used (default).",
         |s| s.link.layout.start_stop_gc = false),
 
     accepted("-z combreloc, -z nocombreloc", "The loader does not care how dynamic relocations are grouped."),
-    accepted("-z nocommon, -z nounique, -z nounique-symbol, -z noindirect-extern-access, -z nokeep-text-section-prefix, \
-              -z notext-unlikely-segment, -z norewrite-endbr, -z sectionheader, -z nomark-plt, -z nomemory-seal, \
+    accepted("-z nocommon, -z nokeep-text-section-prefix, \
+              -z notext-unlikely-segment, -z norewrite-endbr, -z sectionheader, -z nomemory-seal, -z gnustack, -z nolrodata-after-bss, \
               -z noextern-protected-data, -z rela",
         "Sluice writes its output this way in any case."),
-    accepted("-z cet-report, -z lam-report, -z lam-u48-report, -z lam-u57-report=none|warning",
-        "These only choose among another linker's warnings."),
+    accepted("-z mark-plt, -z nomark-plt", "The marks only let the loader make the PLT faster."),
+    accepted("-z bndplt, -z nobndplt", "No processor has Intel MPX any more, and GNU ld ignores these too."),
+    accepted("-z sort-thunks, -z nosort-thunks", "The order of thunks does not affect what they do."),
+    accepted("-z isa-level-report, -z execute-only-report=LEVEL", "These only choose among another linker's messages."),
     accepted("-z call-nop=PADDING", "The padding of a relaxed call does nothing when it runs."),
     accepted("-z buildd", "This only silences a warning in Debian's gold."),
 
-    refused("-z cet-report, -z lam-report, -z lam-u48-report, -z lam-u57-report=error", "failing on missing properties"),
-    refused("-z x86-64-baseline, -z x86-64-v2, -z x86-64-v3, -z x86-64-v4, -z lam-u48, -z lam-u57, \
-             -z indirect-extern-access, -z memory-seal", "adding this property to the output"),
-    refused("-z unique", "marking a library as loadable only once"),
-    refused("-z unique-symbol", "renaming local symbols"),
+    refused("-z memory-seal", "adding this property to the output"),
     refused("-z common", "the STT_COMMON symbol type"),
-    refused("-z start-stop-visibility, -z start_stop_visibility=VISIBILITY", "choosing the visibility of __start_X and __stop_X"),
     refused("-z keep-text-section-prefix, -z text-unlikely-segment", "keeping hot and cold code in separate sections"),
     refused("-z separate-loadable-segments, -z rodynamic, -z nognustack, -z nosectionheader, -z lrodata-after-bss, \
              -z wxneeded", "this change to the layout"),
     refused("-z noreloc-overflow", "relocations that overflow"),
     refused("-z report-relative-reloc", "listing relative relocations"),
     refused("-z rewrite-endbr", "removing unused branch targets"),
-    refused("-z retpolineplt, -z mark-plt, -z bndplt, -z ifunc-noplt", "this form of PLT"),
+    refused("-z retpolineplt, -z hazardplt, -z ifunc-noplt", "this form of PLT"),
     refused("-z rel", "dynamic relocations without addends"),
     refused("-z dead-reloc-in-nonalloc=RULE", "choosing the value of dead debug references"),
 ];
+
+fn report_missing(state: &mut State, level: &OsStr, properties: &[Property]) {
+    let missing = &mut state.link.report.cautions.missing;
+    missing.retain(|(property, _)| !properties.contains(property));
+    let severity = if level == "error" { Severity::Error } else { Severity::Warning };
+    missing.extend(properties.iter().filter(|_| level != "none").map(|&property| (property, severity)));
+}

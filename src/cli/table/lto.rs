@@ -64,7 +64,8 @@ pub(super) const ROWS: &[Row] = &[
     accepted("-flto[=VALUE]", "Whether there is IR to compile is seen from the inputs."),
     accepted("-flto-partition, +--lto, +--lto-known-safe-vtables=VALUE", "These tune the compiler, which decides for itself."),
     accepted("+--fat-lto-objects, +--no-fat-lto-objects", "An object with both IR and machine code is compiled if there is a plugin."),
-    accepted("+--lto-CGO0, +--lto-CGO1, +--lto-CGO2, +--lto-CGO3, +--lto-debug-pass-manager, +--disable-verify, \
+    accepted("+--lto-CGO0, +--lto-CGO1, +--lto-CGO2, +--lto-CGO3, +--lto-debug-pass-manager, \
+              +--lto-legacy-pass-manager, +--no-lto-legacy-pass-manager, +--disable-verify, \
               +--no-lto-basic-block-address-map, +--lto-pgo-warn-mismatch, +--no-lto-pgo-warn-mismatch, \
               +--lto-unique-basic-block-section-names, +--no-lto-unique-basic-block-section-names, \
               +--no-lto-validate-all-vtables-have-type-infos",

@@ -62,10 +62,24 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.reproduce = (!v.is_empty()).then(|| v.into())),
     flag("+--repro", "Like --reproduce=OUTPUT.repro.tar.",
         |s| s.reproduce = Some("".into())),
-    flag("--warn-execstack", "Warn when an object makes the stack executable (default).",
-        |s| s.link.report.no_warn_executable_stack = false),
+    flag("--warn-execstack", "Warn when the stack is executable, even because of -z execstack.",
+        |s| (s.link.report.no_warn_executable_stack, s.link.report.cautions.stack_option) = (false, true)),
+    flag("+--warn-execstack-objects", "Warn when an object makes the stack executable (default).",
+        |s| (s.link.report.no_warn_executable_stack, s.link.report.cautions.stack_option) = (false, false)),
+    flag("+--error-execstack", "Make that warning an error.",
+        |s| s.link.report.cautions.stack_is_error = true),
+    flag("+--no-error-execstack", "Leave it a warning (default).",
+        |s| s.link.report.cautions.stack_is_error = false),
     flag("--no-warn-execstack", "Do not warn about an executable stack.",
         |s| s.link.report.no_warn_executable_stack = true),
+    flag("--warn-rwx-segments", "Warn of a segment that is both writable and executable.",
+        |s| s.link.report.cautions.segments = Some(true)),
+    flag("--no-warn-rwx-segments", "Say nothing of such a segment, even under --error-rwx-segments.",
+        |s| s.link.report.cautions.segments = Some(false)),
+    flag("+--error-rwx-segments", "Fail if there is such a segment.",
+        |s| s.link.report.cautions.segment_is_error = true),
+    flag("+--no-error-rwx-segments", "Do not fail because of it (default).",
+        |s| s.link.report.cautions.segment_is_error = false),
     value("+--color-diagnostics[=auto|always|never]", "Colour messages. By default, only on a terminal and without NO_COLOR.",
         |s, v| s.driver.color = match v.to_str() {
             Some("auto") => Color::Auto,
@@ -78,12 +92,11 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.driver.format = if v == "json" { DiagnosticsFormat::Json } else { DiagnosticsFormat::Text }),
 
     accepted("--warn-constructors, +--no-warn-constructors, --warn-once, \
-              --warn-rwx-segments, --no-warn-rwx-segments, --warn-section-align, --warn-alternate-em, --warn-textrel, \
+              --warn-section-align, --warn-alternate-em, --warn-textrel, \
               --warn-shared-textrel, +--no-warn-shared-textrel, +--warn-ifunc-textrel, +--no-warn-ifunc-textrel, \
               +--warn-drop-version, +--no-warn-drop-version, --no-warn-mismatch, \
               +--warn-search-mismatch, --no-warn-search-mismatch, \
-              +--detect-odr-violations, +--no-detect-odr-violations, +--no-error-execstack, +--no-error-rwx-segments, \
-              +--vs-diagnostics",
+              +--detect-odr-violations, +--no-detect-odr-violations, +--vs-diagnostics",
         "These only choose among another linker's messages."),
     accepted("+--debug=VALUE", "This only filters another linker's messages."),
     accepted("--print-map-discarded, --no-print-map-discarded, +--print-map-locals, +--no-print-map-locals",
@@ -92,6 +105,4 @@ pub(super) const ROWS: &[Row] = &[
     refused("+--print-archive-stats, +--print-symbol-counts=VALUE",
         "these reports on archives and symbols"),
     refused("--error-handling-script=FILE", "running a script on errors"),
-    refused("+--error-execstack, +--error-rwx-segments", "turning a single warning into an error"),
-    refused("--print-output-format, --print-sysroot", "queries about its configuration"),
 ];

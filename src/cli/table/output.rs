@@ -85,7 +85,6 @@ pub(super) const ROWS: &[Row] = &[
         |_, v| number(v).map(drop)),
 
     refused("--task-link=SYMBOL", "task-level linking"),
-    refused("--gc-keep-exported", "making every global symbol a root of --gc-sections"),
     refused("+--compress-sections=RULE", "compressing sections by pattern"),
     refused("+--debug-names", "merging the DWARF 5 index of names"),
     refused("+--strip-debug-non-line, +--strip-debug-gdb", "leaving out part of the debug information"),

@@ -36,20 +36,16 @@ impl Commons {
         {
             let symbol = resolved.symbol(id);
             // The value of a common symbol is its alignment.
-            let (mut size, alignment) = (symbol.st_size, symbol.st_value.max(1));
+            let (mut size, mut alignment) = (symbol.st_size, symbol.st_value.max(1));
             if !alignment.is_power_of_two() || alignment > 1 << 32 || size > elf::MAX_SIZE {
                 let cause = Malformed("a common symbol's size or alignment is out of range");
                 return Err(resolved.object(id.object).file.malformed(cause));
             }
-            if let Some(import) = resolved.import(name)
+            if !commons.numbers.contains_key(&name)
                 && !bids.remarks(name).intersects(Remark::HIDDEN | Remark::PROTECTED)
             {
-                // The library will use our variable in place of its own.
-                let theirs = resolved.imported_symbol(import);
-                if elf::st_type(theirs.st_info) == elf::STT_OBJECT
-                    && elf::st_bind(theirs.st_info) != elf::STB_WEAK
-                {
-                    size = size.max(theirs.st_size.min(elf::MAX_SIZE));
+                for (their_size, their_alignment) in in_libraries(resolved, name) {
+                    (size, alignment) = (size.max(their_size), alignment.max(their_alignment));
                 }
             }
             let destination = match (elf::st_type(symbol.st_info), u32::from(symbol.st_shndx)) {
@@ -90,4 +86,24 @@ impl Commons {
         };
         Binding { node: nodes.first_common + number as u32, traits: kind | Traits::COMMON }
     }
+}
+
+/// The sizes and alignments of the libraries' variables that ours will stand in for. A library that is not needed
+/// counts too, as another may load it.
+fn in_libraries(resolved: &Resolved, name: NameId) -> impl Iterator<Item = (u64, u64)> {
+    let text = resolved.name(name);
+    let hash = elf::gnu_hash(text);
+    let files = resolved
+        .libraries
+        .iter()
+        .map(|library| &library.file)
+        .filter(move |file| file.is_hashed() && file.may_define(hash));
+    let found = files.filter_map(move |file| Some((file, file.find(text, hash, |_| true)?)));
+    let imported = resolved.import(name).map(|import| (resolved.library(import), import.index));
+    found.chain(imported).filter_map(|(file, index)| {
+        let theirs = file.symbol(index);
+        let is_variable =
+            elf::st_type(theirs.st_info) == elf::STT_OBJECT && elf::st_bind(theirs.st_info) != elf::STB_WEAK;
+        is_variable.then(|| (theirs.st_size.min(elf::MAX_SIZE), file.alignment_of(&theirs)))
+    })
 }

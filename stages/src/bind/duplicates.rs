@@ -1,6 +1,6 @@
 //! Two strong definitions of one name.
 
-use super::bids::is_discarded;
+use super::bids::{Bids, Class, is_discarded};
 use crate::classify::Sections;
 use crate::context::{Link, Remarks};
 use crate::diagnostic::{Diagnostic, Errors, Problem, Result};
@@ -29,6 +29,24 @@ impl Duplicate {
         (ours.st_shndx, ours.st_value) != (theirs.st_shndx, theirs.st_value)
             || (self.loser.object != self.winner.object && home != Home::Absolute)
     }
+}
+
+/// `foo@V` and `foo@@V` go by different names here, but to the loader they are one.
+pub fn twins<'r>(resolved: &'r Resolved, bids: &'r Bids) -> impl Iterator<Item = Duplicate> + 'r {
+    resolved.objects.iter().flat_map(move |object| {
+        object.versioned.iter().filter(|symbol| symbol.is_default).filter_map(move |symbol| {
+            let name = resolved.find(&symbol.explicit_name())?;
+            let loser =
+                SymbolId { object: object.id, index: (object.file.first_global + symbol.global) as u32 };
+            let (winner, default) = (bids.winner(name), bids.winner(object.mentions[symbol.global].name()));
+            let are_strong = winner.class() == Class::Strong && default.class() == Class::Strong;
+            (are_strong && default.symbol() == loser).then_some(Duplicate {
+                name,
+                winner: winner.symbol(),
+                loser,
+            })
+        })
+    })
 }
 
 #[cold]

@@ -26,7 +26,9 @@ pub fn check_libraries(
     };
 
     let mut errors = Errors::default();
-    for &(library, name) in resolved.run_time.wants.iter().filter(|(_, name)| !is_exported(name)) {
+    for &(library, name) in
+        resolved.run_time.wants.iter().filter(|(_, name)| !is_exported(name) && !super::is_excused(cx, name))
+    {
         let problem = match resolved.find(name) {
             Some(name) => resolved.undefined_symbol(cx, name),
             None => Problem::UndefinedSymbol(cx.display(name)),

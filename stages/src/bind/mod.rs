@@ -55,6 +55,8 @@ pub struct Symbols<'a> {
     pub nodes: Nodes,
     /// Whether any global symbol is an IFUNC or unique, which only the GNU ABI defines.
     pub uses_gnu_extensions: bool,
+    /// Whether any global symbol is an IFUNC.
+    pub has_indirect_functions: bool,
     bids: Bids<'a>,
 }
 
@@ -199,6 +201,7 @@ pub fn bind<'a>(
         versions: Vec::new(),
         nodes,
         uses_gnu_extensions: false,
+        has_indirect_functions: false,
         bids,
     };
     let scopes = Scopes::new(link, resolved, &bids)?;
@@ -212,6 +215,7 @@ pub fn bind<'a>(
         scopes: &scopes,
         symbols: &symbols,
         uses_gnu_extensions: AtomicBool::new(false),
+        has_indirect_functions: AtomicBool::new(false),
     };
     let globals = cx.for_each_with("settle", batches.iter(), Vec::new, |globals, spans| {
         cx.describe(|| resolved.describe(spans[0].list));
@@ -221,12 +225,15 @@ pub fn bind<'a>(
         Ok((&*link.arena().copy(globals), duplicates))
     });
     let for_libraries = binder.bind_unowned().map_err(|cause| resolved.objects[0].file.malformed(cause))?;
-    symbols.uses_gnu_extensions = binder.uses_gnu_extensions.into_inner();
+    (symbols.uses_gnu_extensions, symbols.has_indirect_functions) =
+        (binder.uses_gnu_extensions.into_inner(), binder.has_indirect_functions.into_inner());
     let mut duplicates = Vec::new();
     for (globals, more) in all(globals)? {
         symbols.globals.push(globals);
         duplicates.extend(more);
     }
+    duplicates
+        .extend(duplicates::twins(resolved, &bids).filter(|twin| twin.is_real(link, resolved, sections)));
     if !duplicates.is_empty() {
         duplicates::report(link, resolved, sections, duplicates, &remarks)?;
     }
@@ -247,6 +254,7 @@ struct Binder<'r, 'a> {
     scopes: &'r Scopes<'a>,
     symbols: &'r Symbols<'a>,
     uses_gnu_extensions: AtomicBool,
+    has_indirect_functions: AtomicBool,
 }
 
 impl Binder<'_, '_> {
@@ -289,10 +297,9 @@ impl Binder<'_, '_> {
 
     #[inline]
     fn bind_one(&self, object: &Object, name: NameId, winner: Bid) -> elf::Parsed<Global> {
-        let (owner, remarks) = (winner.symbol(), self.bids.remarks(name));
-        let symbol = object.file.symbols[owner.index as usize].get();
-        let import =
-            || self.resolved.import(name).filter(|_| !remarks.intersects(Remark::HIDDEN | Remark::PROTECTED));
+        let (owner, mut remarks) = (winner.symbol(), self.bids.remarks(name));
+        let mut symbol = object.file.symbols[owner.index as usize].get();
+        let is_restricted = remarks.intersects(Remark::HIDDEN | Remark::PROTECTED);
         let mut binding = match winner.class() {
             _ if remarks.contains(Remark::PROVIDED) => self.symbols.provided[&name].binding,
             Class::Strong | Class::Weak => {
@@ -300,9 +307,16 @@ impl Binder<'_, '_> {
             }
             Class::Common => self.commons.binding(name, self.symbols.nodes),
             _ => {
-                let mut traits = match import() {
+                let mut traits = match self.resolved.import(name).filter(|_| !is_restricted) {
                     Some(import) => self.import_traits(import),
-                    None => self.undefined_traits(&symbol, remarks),
+                    None => {
+                        remarks.set(
+                            Remark::STRONG_REFERENCE,
+                            remarks.contains(Remark::STRONG_REFERENCE)
+                                && !self.link.options.symbols.weaken_undefined,
+                        );
+                        self.undefined_traits(name, &symbol, remarks)
+                    }
                 };
                 traits.set(Traits::WEAKLY_REFERENCED, !remarks.contains(Remark::STRONG_REFERENCE));
                 traits.set(Traits::VERSIONED, remarks.contains(Remark::VERSIONED));
@@ -315,10 +329,14 @@ impl Binder<'_, '_> {
                 });
             }
         };
+        if elf::st_bind(symbol.st_info) == elf::STB_GNU_UNIQUE && self.link.options.symbols.no_unique {
+            symbol.st_info = (elf::STB_GLOBAL << 4) | elf::st_type(symbol.st_info);
+        }
         if elf::st_type(symbol.st_info) == elf::STT_GNU_IFUNC
             || elf::st_bind(symbol.st_info) == elf::STB_GNU_UNIQUE
         {
             self.uses_gnu_extensions.store(true, Relaxed);
+            self.has_indirect_functions.fetch_or(binding.traits.contains(Traits::INDIRECT), Relaxed);
         }
         let version = self.scopes.decide(self.resolved, name, &symbol, remarks, &mut binding.traits);
         Ok(Global { name, owner, symbol, binding, version })
@@ -340,10 +358,12 @@ impl Binder<'_, '_> {
     }
 
     /// An undefined name is left to the loader if there is one and it could help. Otherwise it is zero.
-    fn undefined_traits(&self, symbol: &Sym, remarks: Remark) -> Traits {
+    fn undefined_traits(&self, name: NameId, symbol: &Sym, remarks: Remark) -> Traits {
         let (options, is_weak) = (self.link.options, !remarks.contains(Remark::STRONG_REFERENCE));
         let may_be_external = !remarks.intersects(Remark::HIDDEN | Remark::PROTECTED | Remark::VERSIONED);
-        let is_allowed = may_be_external && options.symbols.allow_undefined.unwrap_or(self.link.is_shared());
+        let is_allowed = may_be_external
+            && (options.symbols.allow_undefined.unwrap_or(self.link.is_shared())
+                || is_excused(self.link, self.resolved.name(name)));
         let has_loader = self.resolved.is_dynamic && options.dynamic.interpreter != Interpreter::None;
         let is_dynamic = may_be_external
             && (self.link.is_shared()
@@ -353,6 +373,10 @@ impl Binder<'_, '_> {
         traits.set(Traits::THREAD_LOCAL, elf::st_type(symbol.st_info) == elf::STT_TLS);
         traits
     }
+}
+
+fn is_excused(link: &Link, name: &[u8]) -> bool {
+    link.options.symbols.excused.iter().any(|excused| excused == name)
 }
 
 /// Names that must be defined although no relocation uses them.

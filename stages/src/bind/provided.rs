@@ -8,6 +8,7 @@ use crate::classify::{Destination, Sections, Standard};
 use crate::context::Link;
 use crate::diagnostic::Result;
 use crate::ids::{Map, NameId, Set};
+use crate::options::Visibility;
 use crate::resolve::Resolved;
 
 #[derive(Clone, Copy)]
@@ -62,6 +63,11 @@ fn offer_all(finder: &mut Finder, link: &Link, sections: &Sections, nodes: Nodes
         let kind = if value == Provided::TlsModuleBase { Traits::THREAD_LOCAL } else { Traits::empty() };
         finder.offer(name.as_bytes(), value, Binding { node: Nodes::NONE, traits: kind }, remark);
     }
+    let visibility = match link.options.symbols.start_stop_visibility {
+        Visibility::Default => Remark::empty(),
+        Visibility::Protected => Remark::PROTECTED,
+        Visibility::Hidden => Remark::HIDDEN,
+    };
     let mut offered = Set::default();
     for &(destination, _) in
         sections.findings.enumerable.iter().filter(|(destination, _)| offered.insert(*destination))
@@ -72,7 +78,7 @@ fn offer_all(finder: &mut Finder, link: &Link, sections: &Sections, nodes: Nodes
             [("__start_", Provided::Start(destination)), ("__stop_", Provided::End(destination))]
         {
             let name = [prefix.as_bytes(), sections.output_name(destination)].concat();
-            finder.offer(&name, value, Binding { node, traits: Traits::empty() }, Remark::PROTECTED);
+            finder.offer(&name, value, Binding { node, traits: Traits::empty() }, visibility);
         }
     }
     // Input sections of this name come first.
@@ -82,6 +88,10 @@ fn offer_all(finder: &mut Finder, link: &Link, sections: &Sections, nodes: Nodes
             finder.offer(name, Provided::EmulatedTls { is_end }, binding, Remark::HIDDEN);
         }
     }
+}
+
+pub fn is_section_bound(name: &[u8]) -> bool {
+    name.starts_with(b"__start_") || name.starts_with(b"__stop_")
 }
 
 fn standard_symbols(link: &Link, resolved: &Resolved) -> Vec<(&'static str, Provided, Remark)> {
@@ -154,10 +164,16 @@ impl Finder<'_, '_> {
         }
     }
 
+    /// A library that has sections `X` keeps its own `__start_X` to itself, so one that has none needs ours.
+    fn is_left_to_library(&self, name: NameId) -> bool {
+        self.resolved.import(name).is_some() && !is_section_bound(self.resolved.name(name))
+    }
+
     pub fn is_wanted(&self, name: NameId) -> bool {
         match self.bids.winner(name).class() {
             Class::Absent => {
-                self.resolved.is_known_to_libraries(name) && self.resolved.import(name).is_none()
+                self.resolved.is_known_to_libraries(name, crate::elf::STT_NOTYPE)
+                    && !self.is_left_to_library(name)
             }
             class => class <= Class::Reference,
         }

@@ -6,6 +6,7 @@ use crate::context::Link;
 use crate::diagnostic::{Diagnostic, Errors, Problem, Result, text};
 use crate::elf::{self, Sym, VER_NDX_GLOBAL, VERSYM_HIDDEN};
 use crate::ids::{Map, NameId, Set};
+use crate::load::Versioned;
 use crate::options::{Name, Options, OutputKind, Symbolic};
 use crate::resolve::{Object, Resolved};
 use crate::script::{Pattern, PatternSet, Scope, VersionMatcher};
@@ -31,6 +32,7 @@ pub struct Scopes<'a> {
     superseded: Set<(&'a [u8], u16)>,
     /// Exported even from an executable, and replaceable even under `-Bsymbolic`.
     listed: PatternSet,
+    has_list: bool,
     symbolic: Symbolic,
 }
 
@@ -56,9 +58,12 @@ impl<'a> Scopes<'a> {
             explicit: Map::default(),
             superseded: Set::default(),
             listed: PatternSet::new(&listed),
-            symbolic: match options.symbols.symbolic {
-                Symbolic::None if directives.dynamic_list.is_some() => Symbolic::All,
-                symbolic => symbolic,
+            has_list: !listed.is_empty() || options.symbols.list_data,
+            // A dynamic list says it all, even beside `-Bsymbolic-functions`.
+            symbolic: if directives.dynamic_list.is_some() {
+                Symbolic::All
+            } else {
+                options.symbols.symbolic
             },
         };
         if options.symbols.default_symver && resolved.is_dynamic {
@@ -93,6 +98,12 @@ impl<'a> Scopes<'a> {
             let mention = object.mentions[symbol.global];
             let winner = bids.winner(mention.name());
             if mention.is_reference() || winner.symbol().object != object.id || winner.class() < Class::Weak {
+                continue;
+            }
+            // What a program does not export needs no version.
+            let is_exported = link.is_shared()
+                || self.program_exports(resolved, mention.name(), &resolved.symbol(winner.symbol()));
+            if !is_exported && !replaces_version_in_library(resolved, symbol) {
                 continue;
             }
             let version = match self.versions.iter().position(|version| version.name == symbol.version) {
@@ -141,23 +152,37 @@ impl<'a> Scopes<'a> {
         traits.set(Traits::PROTECTED, remarks.contains(Remark::PROTECTED));
 
         let is_shared = self.options.kind == OutputKind::Shared;
-        let is_listed = || !self.listed.is_empty() && self.listed.matches(resolved.name(name));
-        let is_wanted = is_shared
-            || self.options.symbols.export_all
-            || resolved.is_known_to_libraries(name)
-            || version & VERSYM_HIDDEN != 0
-            || is_listed();
+        let is_wanted =
+            is_shared || version & VERSYM_HIDDEN != 0 || self.program_exports(resolved, name, symbol);
         if is_wanted && resolved.is_dynamic && !traits.contains(Traits::DISCARDED) {
             *traits |= Traits::EXPORTED;
             // The loader searches the executable first, so only a library's definition can be replaced.
             if is_shared
                 && !traits.contains(Traits::PROTECTED)
-                && (!self.binds_to_itself(symbol) || is_listed())
+                && !(traits.contains(Traits::PROVIDED)
+                    && super::provided::is_section_bound(resolved.name(name)))
+                && (!self.binds_to_itself(symbol) || self.is_listed(resolved, name, symbol))
             {
+                traits.set(Traits::RUNS_RESOLVER, traits.contains(Traits::INDIRECT));
                 *traits = (*traits | Traits::PREEMPTIBLE) - Traits::INDIRECT;
             }
         }
         version
+    }
+
+    #[inline]
+    fn program_exports(&self, resolved: &Resolved, name: NameId, symbol: &Sym) -> bool {
+        self.options.symbols.export_all
+            || resolved.is_known_to_libraries(name, elf::st_type(symbol.st_info))
+            || self.is_listed(resolved, name, symbol)
+    }
+
+    #[inline]
+    fn is_listed(&self, resolved: &Resolved, name: NameId, symbol: &Sym) -> bool {
+        self.has_list
+            && (self.listed.matches(resolved.name(name))
+                || (self.options.symbols.list_data
+                    && matches!(elf::st_type(symbol.st_info), elf::STT_OBJECT | elf::STT_COMMON)))
     }
 
     /// `None` if the version script makes the name local.
@@ -212,6 +237,14 @@ impl<'a> Scopes<'a> {
         }
         errors.into_result()
     }
+}
+
+fn replaces_version_in_library(resolved: &Resolved, symbol: &Versioned) -> bool {
+    let (mut files, hash) =
+        (resolved.libraries.iter().map(|library| &library.file), elf::gnu_hash(symbol.base));
+    files.any(|file| {
+        file.find(symbol.base, hash, |index| file.version_name(index) == Some(symbol.version)).is_some()
+    })
 }
 
 impl Symbols<'_> {

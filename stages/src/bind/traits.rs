@@ -43,6 +43,8 @@ bitflags::bitflags! {
         const PROVIDED = 1 << 15;
         /// Its name may end in `@VERSION`.
         const VERSIONED = 1 << 16;
+        /// A preemptible IFUNC of this module. The loader may run its resolver when it looks the name up.
+        const RUNS_RESOLVER = 1 << 24;
 
         /// What a symbol that a script sets to another takes over from it.
         const OF_ALIASES = Self::THREAD_LOCAL.bits() | Self::INDIRECT.bits() | Self::FAR.bits();

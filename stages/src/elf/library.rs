@@ -9,6 +9,7 @@ pub struct LibraryFile<'a> {
     /// The libraries that this one depends on.
     pub needed: Vec<&'a [u8]>,
     pub run_path: Option<&'a [u8]>,
+    pub auditors: Option<&'a [u8]>,
     pub symbols: Table<'a, Sym>,
     names: &'a [u8],
     versions: Table<'a, u16>,
@@ -58,6 +59,7 @@ impl<'a> LibraryFile<'a> {
                 DT_SONAME => self.soname = Some(string_at(strings, entry.d_val as u32)?),
                 DT_NEEDED => self.needed.push(string_at(strings, entry.d_val as u32)?),
                 DT_RUNPATH | DT_RPATH => self.run_path = Some(string_at(strings, entry.d_val as u32)?),
+                DT_AUDIT => self.auditors = Some(string_at(strings, entry.d_val as u32)?),
                 DT_FLAGS_1 if entry.d_val & DF_1_PIE != 0 => {
                     return Err(Malformed("this is an executable, not a shared library"));
                 }
@@ -222,6 +224,12 @@ impl<'a> LibraryFile<'a> {
     /// The header of the section that holds a symbol.
     pub fn section_of(&self, symbol: &Sym) -> Option<SectionHeader> {
         self.elf.header(symbol.st_shndx.into()).ok()
+    }
+
+    /// A library does not record a variable's alignment, but its address and its section bound it.
+    pub fn alignment_of(&self, symbol: &Sym) -> u64 {
+        let of_section = self.section_of(symbol).map_or(1, |section| section.sh_addralign.max(1));
+        1 << (symbol.st_value | of_section).trailing_zeros().min(32)
     }
 
     /// Whether the loader makes the memory at `address` read-only.

@@ -152,7 +152,7 @@ impl Court<'_, '_> {
             _ if owner != symbol_id(object, index) => Verdict::LostToIr,
             _ if self.used.contains(&name) || has(Traits::VERSIONED) => Verdict::Used,
             _ if !has(Traits::EXPORTED) => Verdict::Internal,
-            _ if self.resolved.is_known_to_libraries(name) => Verdict::Used,
+            _ if self.resolved.is_known_to_libraries(name, crate::elf::STT_NOTYPE) => Verdict::Used,
             _ => Verdict::Exported,
         }
     }

@@ -152,7 +152,9 @@ fn after_compiling(options: &Options, products: Products, relink: &mut Relink) -
     let is_library = |path: &PathBuf| path.extension().is_some_and(|end| end == "a" || end == "so");
     let (libraries, objects): (Vec<_>, Vec<_>) = products.files.into_iter().partition(is_library);
     relink.product_count = objects.len();
-    options.inputs.extend(products.libraries.into_iter().map(|name| Input::Library(name.into(), flags)));
+    // They are for the final link: an object cannot depend on a shared library.
+    let runtime = if options.is_partial() { Vec::new() } else { products.libraries };
+    options.inputs.extend(runtime.into_iter().map(|name| Input::Library(name.into(), flags)));
     options.inputs.extend(libraries.into_iter().chain(objects).map(|path| Input::File(path, flags)));
     options
 }

@@ -88,7 +88,10 @@ pub fn mark<'a>(
     if cx.options.is_partial() && !cx.options.gc_sections {
         return Ok(Live { needs: cx.arena().zeroed(resolved.names.id_bound()), ..Live::default() });
     }
-    if cx.options.is_partial() && resolved.object(ObjectId(0)).mentions.is_empty() {
+    if cx.options.is_partial()
+        && resolved.object(ObjectId(0)).mentions.is_empty()
+        && !cx.options.symbols.keep_visible
+    {
         return Err(
             Problem::Conflict("--gc-sections with -r needs a root: name one with -e or -u".into()).into()
         );

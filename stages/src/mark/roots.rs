@@ -27,10 +27,14 @@ pub fn roots<R: Send>(
     symbols: &Symbols,
     keep: impl Fn(u32, Root) -> R + Sync,
 ) -> impl Iterator<Item = R> {
+    let (asked, expected) = match cx.options.symbols.keep_visible {
+        true => (Traits::LOCALIZED, Traits::empty()),
+        false => (Traits::EXPORTED, Traits::EXPORTED),
+    };
     let exported = cx.for_each("find roots", symbols.globals.chunks(8), |chunks| {
         let globals = chunks.iter().copied().flatten();
         globals
-            .filter(|global| global.binding.traits.contains(Traits::EXPORTED))
+            .filter(|global| global.binding.traits & asked == expected)
             .filter(|global| global.binding.node != Nodes::NONE)
             .map(|global| keep(global.binding.node, Root::Exported(global.name)))
             .collect::<Vec<_>>()

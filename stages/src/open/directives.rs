@@ -7,6 +7,11 @@ use crate::diagnostic::{Problem, Result};
 use crate::options::{Name, Options, OutputFormat};
 use crate::script::{self, Pattern, Script, SyntaxError, VersionNode};
 
+/// The mangled names of the global `operator new`, `new[]`, `delete` and `delete[]`.
+const OPERATORS: &[&str] = &["_Zn[wa]*", "_Zd[la]*"];
+/// Those of `typeinfo for` and `typeinfo name for`.
+const TYPE_INFORMATION: &[&str] = &["_ZT[IS]*"];
+
 #[derive(Default)]
 pub struct Directives {
     pub entry: Option<Name>,
@@ -21,6 +26,8 @@ pub struct Directives {
     /// Present if any `--dynamic-list` was given, even an empty one.
     pub dynamic_list: Option<Vec<Pattern>>,
     pub exports: Vec<Pattern>,
+    /// The only names for the symbol table.
+    pub retained: Option<Vec<Name>>,
 }
 
 impl Directives {
@@ -34,7 +41,13 @@ impl Directives {
             .map_err(|error| *error)?;
         let mut exports = parse_files(link, &options.export_lists, script::parse_dynamic_list)?;
         exports.extend(options.export_patterns.iter().map(|pattern| Pattern::from_option(pattern)));
-        let dynamic_list = parse_files(link, &options.dynamic_lists, script::parse_dynamic_list)?;
+        let mut dynamic_list = parse_files(link, &options.dynamic_lists, script::parse_dynamic_list)?;
+        let built_in =
+            [(options.list_operators, OPERATORS), (options.list_type_information, TYPE_INFORMATION)];
+        let built_in =
+            built_in.into_iter().filter(|(is_asked, _)| *is_asked).flat_map(|(_, patterns)| patterns);
+        dynamic_list.extend(built_in.map(|pattern| Pattern::from_option(pattern.as_bytes())));
+        let has_list = !options.dynamic_lists.is_empty() || !dynamic_list.is_empty() || options.list_data;
         Ok(Self {
             entry: options.entry.clone(),
             undefined: [&options.undefined[..], &options.require_defined].concat(),
@@ -43,8 +56,9 @@ impl Directives {
             format: link.options.layout.format,
             script,
             versions: parse_files(link, &options.version_scripts, script::parse_version_script)?,
-            dynamic_list: (!options.dynamic_lists.is_empty()).then_some(dynamic_list),
+            dynamic_list: has_list.then_some(dynamic_list),
             exports,
+            retained: options.retained.as_ref().map(|path| parse_files(link, &[path], words)).transpose()?,
         })
     }
 
@@ -76,6 +90,11 @@ impl Directives {
         let given = self.entry.as_deref().filter(|_| self.has_entry_option || !link.is_shared());
         given.or((!link.is_shared() && !link.options.is_partial()).then_some(b"_start"))
     }
+}
+
+fn words(text: &[u8]) -> Result<Vec<Name>, SyntaxError> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    Ok(text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).map(Vec::from).collect())
 }
 
 fn parse_files<T>(

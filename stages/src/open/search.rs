@@ -130,6 +130,14 @@ impl<'a> Searcher<'a> {
         first.into_iter().chain(searched)
     }
 
+    /// Even the name of a file may start at the sysroot.
+    pub fn under_sysroot(&self, path: &'a Path) -> &'a Path {
+        match path.as_os_str().as_bytes() {
+            [b'=' | b'$', ..] => self.store.keep_path(&self.expand_sysroot(path)),
+            _ => path,
+        }
+    }
+
     /// A leading `=` or `$SYSROOT` stands for the sysroot.
     fn expand_sysroot(&self, path: &Path) -> PathBuf {
         let bytes = path.as_os_str().as_bytes();

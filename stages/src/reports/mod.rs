@@ -2,6 +2,7 @@
 //! and whose result is its text for standard output, if it has any.
 
 mod backward_references;
+mod cautions;
 mod dependencies;
 mod extractions;
 mod liveness;
@@ -14,6 +15,7 @@ mod trace;
 use std::path::Path;
 
 pub use backward_references::warn_of_backward_references;
+pub use cautions::{check_protections, warn_of_keywords};
 pub use dependencies::write_dependencies;
 pub use extractions::{explain_extractions, list_extractions};
 pub use liveness::explain_liveness;

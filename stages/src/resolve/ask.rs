@@ -22,8 +22,8 @@ const PROBES_PER_LOOKUP: usize = 4;
 #[derive(Default)]
 pub struct Answers {
     pub definitions: Vec<Definition>,
-    /// Our names that the library refers to.
-    pub references: Vec<NameId>,
+    /// Our names that the library refers to, with the index of its symbol.
+    pub references: Vec<(NameId, u32)>,
 }
 
 #[derive(Clone, Copy)]
@@ -105,7 +105,7 @@ fn ask(
     if part.start == 0 {
         ask_for_versions(file, versioned, &mut definitions);
         for index in file.references() {
-            references.extend(names.find(file.name(index)?).map(NameId));
+            references.extend(names.find(file.name(index)?).map(|id| (NameId(id), index)));
         }
     }
     Ok(Answers { definitions, references })
@@ -119,8 +119,9 @@ fn ask_for_versions(
 ) {
     if versioned.is_empty() || (file.is_hashed() && versioned.len() < file.symbols.len()) {
         for &(name, Versioned { base, version, .. }) in versioned {
-            let found =
-                file.find(base, elf::gnu_hash(base), |index| file.version_name(index) == Some(version));
+            // `foo@` asks for the definition that has no version.
+            let has_version = |index| file.version_name(index).unwrap_or_default() == version;
+            let found = file.find(base, elf::gnu_hash(base), has_version);
             definitions.extend(found.map(|index| Definition { name, index }));
         }
         return;

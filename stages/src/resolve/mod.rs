@@ -5,10 +5,11 @@ mod ask;
 mod replay;
 mod run_time;
 mod seen;
+mod versions;
 
 use ask::{Answers, ask_libraries};
 use replay::Replay;
-use run_time::RunTime;
+use run_time::{Kinds, RunTime};
 
 use crate::batches::Batches;
 use crate::context::{Cx, Link, table};
@@ -126,7 +127,7 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, mut inputs: Inputs<'a>, loaded: Loaded<'a>) 
         objects.iter().map(|object| (object.file.first_global, object.file.first_global + 8)),
         LOCALS_PER_CHUNK,
     );
-    redirect_to_default_versions(cx, &names, &mut objects);
+    versions::unify_names(link, &names, &mut objects);
     Ok(Resolved {
         target: inputs.target,
         directives: inputs.directives,
@@ -163,28 +164,6 @@ fn number<'a>(taken: &[load::Object<'a>], name_count: usize) -> Result<(Vec<Obje
     Ok((objects, sections, symbols))
 }
 
-/// A reference to `foo@V` means the definition `foo@@V`, which goes by the name `foo`.
-fn redirect_to_default_versions<'a>(cx: &Cx<'_, 'a>, names: &Interner<'a>, objects: &mut [Object<'a>]) {
-    let mut defaults: Map<NameId, NameId> = Map::default();
-    for object in &*objects {
-        for symbol in object.versioned.iter().filter(|symbol| symbol.is_default) {
-            let explicit = names.find(&symbol.explicit_name());
-            defaults
-                .extend(explicit.map(|explicit| (NameId(explicit), object.mentions[symbol.global].name())));
-        }
-    }
-    for object in objects.iter_mut().filter(|object| !defaults.is_empty() && !object.versioned.is_empty()) {
-        let mentions = cx.arena().copy(object.mentions);
-        for symbol in object.versioned {
-            let mention = &mut mentions[symbol.global];
-            if let (true, Some(&name)) = (mention.is_reference(), defaults.get(&mention.name())) {
-                *mention = mention.with_name(name);
-            }
-        }
-        object.mentions = mentions;
-    }
-}
-
 impl<'a> Resolved<'a> {
     #[inline]
     pub fn object(&self, id: ObjectId) -> &Object<'a> {
@@ -218,9 +197,10 @@ impl<'a> Resolved<'a> {
         self.library(import).symbol(import.index)
     }
 
+    /// Whether a definition of this name and symbol type would be the one that some library uses.
     #[inline]
-    pub fn is_known_to_libraries(&self, name: NameId) -> bool {
-        self.run_time.known.get(name.index()).is_some_and(|&known| known)
+    pub fn is_known_to_libraries(&self, name: NameId, symbol_type: u8) -> bool {
+        self.run_time.known.get(name.index()).is_some_and(|known| known.intersects(Kinds::of(symbol_type)))
     }
 
     /// The problem to report for an undefined name. Notes whether another attempt could find it.

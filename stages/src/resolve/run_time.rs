@@ -10,12 +10,37 @@ use crate::open::Inputs;
 
 #[derive(Default)]
 pub struct RunTime<'a> {
-    /// By name: whether a library defines or uses it, so that our definition has to be exported.
-    pub known: &'a [bool],
+    /// By name: as what libraries define or use it. Our definition has to be exported if it is of such a kind.
+    pub known: &'a [Kinds],
     /// The names that a library cannot do without and that no library defines.
     pub wants: Vec<(LibraryId, &'a [u8])>,
     /// All the libraries that will be loaded, if what they want is to be checked and can be.
     pub checked: Vec<LibraryId>,
+}
+
+/// A program's variable `times` or `y1` has nothing to do with the C library's function of that name. If it were
+/// exported, other libraries would call it.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub struct Kinds(u8);
+
+bitflags::bitflags! {
+    impl Kinds: u8 {
+        const FUNCTION = 1;
+        const VARIABLE = 1 << 1;
+        const THREAD_LOCAL = 1 << 2;
+    }
+}
+
+impl Kinds {
+    #[inline]
+    pub fn of(symbol_type: u8) -> Self {
+        match symbol_type {
+            elf::STT_FUNC | elf::STT_GNU_IFUNC => Self::FUNCTION,
+            elf::STT_OBJECT | elf::STT_COMMON => Self::VARIABLE,
+            elf::STT_TLS => Self::THREAD_LOCAL,
+            _ => Self::all(),
+        }
+    }
 }
 
 pub fn survey<'a>(
@@ -34,13 +59,20 @@ pub fn survey<'a>(
     answers.extend(ask_libraries(cx, &inputs.libraries[answers.len()..], loaded)?);
 
     let names = &loaded.reader.names;
-    let (known, defined): (&mut [bool], &mut [bool]) =
+    let (known, defined): (&mut [Kinds], &mut [bool]) =
         (cx.arena().zeroed(names.id_bound()), cx.arena().zeroed(names.id_bound()));
-    for answers in closure.libraries.iter().map(|library| &answers[library.index()]) {
+    for library in &closure.libraries {
+        let (answers, file) = (&answers[library.index()], &inputs.libraries[library.index()].file);
+        let kinds = |index| Kinds::of(elf::st_type(file.symbol(index).st_info));
         for definition in &answers.definitions {
-            (known[definition.name.index()], defined[definition.name.index()]) = (true, true);
+            known[definition.name.index()] |= kinds(definition.index);
+            defined[definition.name.index()] = true;
         }
-        answers.references.iter().for_each(|name| known[name.index()] = true);
+        for &(name, index) in &answers.references {
+            // A reference without a version is not meant for any particular library.
+            let has_version = file.version(index) & !elf::VERSYM_HIDDEN > elf::VER_NDX_GLOBAL;
+            known[name.index()] |= if has_version { kinds(index) } else { Kinds::all() };
+        }
     }
 
     let mut wants = Vec::new();

@@ -1,6 +1,6 @@
 //! Plan dynamic tables: everything that the loader reads, and `.dynamic`, which tells it where that is.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::sync::Arc;
 
@@ -20,6 +20,9 @@ use crate::locate::Image;
 use crate::mark::Live;
 use crate::options::{HashStyle, LoaderFlag, Options, OutputKind, Symbolic};
 use crate::resolve::Resolved;
+
+const DT_GNU_FLAGS_1: u64 = 0x6fff_fdf4;
+const DF_GNU_1_UNIQUE: u64 = 1;
 
 /// Empty if the output is static.
 #[derive(Default)]
@@ -60,12 +63,12 @@ pub fn plan_dynamic_tables<'a>(
         && live.demands.packed.len() + slots.got.relative.len() > 0;
     let mut dynamic = Dynamic {
         versions: Versions::new(cx, &resolved, &symbols, &mut table, &library_names, has_packed_relocations)?,
-        relocations: DynamicRelocations::new(cx.shared(), &live, &slots, &table),
+        relocations: DynamicRelocations::new(cx.shared(), &symbols, &live, &slots, &table),
         symbols: table,
         has_packed_relocations,
         entries: library_names.iter().map(|&name| (DT_NEEDED, Value::Number(name.into()))).collect(),
     };
-    dynamic.add_names(cx.options);
+    dynamic.add_names(cx.options, &resolved);
     for (tag, name) in [DT_INIT, DT_FINI].into_iter().zip(cx.options.dynamic.hooks()) {
         dynamic.entries.extend(symbols.defined(&resolved, name).map(|name| (tag, Value::Symbol(name))));
     }
@@ -86,12 +89,19 @@ impl Dynamic<'_> {
         self.entries.extend(size_tag.map(|tag| (tag, Value::Size(section))));
     }
 
-    fn add_names(&mut self, options: &Options) {
+    fn add_names(&mut self, options: &Options, resolved: &Resolved) {
         let dynamic = &options.dynamic;
+        // The loader asks only the program for audit libraries, so it answers for the libraries that it needs.
+        let inherited = resolved.needed.iter().filter_map(|id| resolved.libraries[id.index()].file.auditors);
+        let inherited = inherited
+            .flat_map(|list| list.split(|&byte| byte == b':'))
+            .map(|name| OsStr::from_bytes(name).into());
+        let dependency_auditors: Vec<OsString> =
+            dynamic.dependency_auditors.iter().cloned().chain(inherited).collect();
         let lists = [
             (if dynamic.old_tags { DT_RPATH } else { DT_RUNPATH }, join_distinct(&dynamic.run_paths)),
             (DT_AUDIT, join_distinct(&dynamic.auditors)),
-            (DT_DEPAUDIT, join_distinct(&dynamic.dependency_auditors)),
+            (DT_DEPAUDIT, join_distinct(&dependency_auditors)),
         ];
         let names = (dynamic.soname.iter().map(|name| (DT_SONAME, name.as_bytes())))
             .chain(lists.iter().filter_map(|(tag, list)| Some((*tag, list.as_deref()?))))
@@ -179,6 +189,7 @@ impl Dynamic<'_> {
         let requested = options.dynamic.flags.iter().map(|flag| match flag {
             LoaderFlag::Global => (0, DF_1_GLOBAL),
             LoaderFlag::GlobalAudit => (0, DF_1_GLOBAUDIT),
+            LoaderFlag::Group => (0, DF_1_GROUP),
             LoaderFlag::InitFirst => (0, DF_1_INITFIRST),
             LoaderFlag::Interpose => (0, DF_1_INTERPOSE),
             LoaderFlag::LoadFilters => (0, DF_1_LOADFLTR),
@@ -190,10 +201,19 @@ impl Dynamic<'_> {
         });
         let bits = implied.into_iter().filter_map(|(is_set, bits)| is_set.then_some(bits)).chain(requested);
         let (flags, more_flags) = bits.fold((0, 0), |all, bits| (all.0 | bits.0, all.1 | bits.1));
-        if has_text_relocations {
-            self.add_number(DT_TEXTREL, 0);
-        }
-        let words = [(DT_FLAGS, flags), (DT_FLAGS_1, more_flags)].into_iter().filter(|(_, bits)| *bits != 0);
+        // Before there was `DT_FLAGS`, each flag had a tag of its own.
+        let is_old = options.dynamic.old_tags;
+        let tags = [
+            (DT_TEXTREL, has_text_relocations),
+            (DT_BIND_NOW, is_old && options.dynamic.bind_now),
+            (DT_SYMBOLIC, is_old && is_symbolic),
+        ];
+        tags.into_iter().filter(|(_, is_set)| *is_set).for_each(|(tag, _)| self.add_number(tag, 0));
+        let flags = if is_old && !uses_static_tls { 0 } else { flags };
+        let gnu_flags = u64::from(options.dynamic.is_unique) * DF_GNU_1_UNIQUE;
+        let words = [(DT_FLAGS, flags), (DT_FLAGS_1, more_flags), (DT_GNU_FLAGS_1, gnu_flags)]
+            .into_iter()
+            .filter(|(_, bits)| *bits != 0);
         self.entries.extend(words.map(|(tag, bits)| (tag, Value::Number(bits))));
     }
 

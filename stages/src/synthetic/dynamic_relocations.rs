@@ -1,13 +1,15 @@
 //! `.rela.dyn`: what the loader has to patch, apart from the PLT's slots.
 //!
 //! Relocations that only add the load address come first, where `DT_RELACOUNT` lets the loader hurry through
-//! them. Those by name are sorted by symbol, because the loader remembers only its last lookup.
+//! them. Those by name are sorted by symbol, because the loader remembers only its last lookup. Those that may run
+//! the resolver of one of our IFUNCs come last, because a resolver may use any of the others.
 
 use std::ops::Range;
 
 use super::dynamic_symbols::DynamicSymbols;
 use super::slots::Slots;
 use super::{Contribution, ENTRIES_PER_PIECE, entries_of, got};
+use crate::bind::{Symbols, Traits};
 use crate::classify::Standard;
 use crate::context::Link;
 use crate::diagnostic::Result;
@@ -32,7 +34,7 @@ pub struct DynamicRelocations {
 }
 
 impl DynamicRelocations {
-    pub fn new(link: &Link, live: &Live, slots: &Slots, symbols: &DynamicSymbols) -> Self {
+    pub fn new(link: &Link, bound: &Symbols, live: &Live, slots: &Slots, symbols: &DynamicSymbols) -> Self {
         let mut table = Self::default();
         for (index, &(_, count)) in live.demands.relative.iter().enumerate() {
             match table.relative.last_mut() {
@@ -42,11 +44,14 @@ impl DynamicRelocations {
                 _ => table.relative.push((index..index + 1, count as usize)),
             }
         }
-        table.look_ups.resize(symbols.entries.len().div_ceil(SYMBOLS_PER_PIECE as usize), Vec::new());
+        let late = symbols.entries.len().div_ceil(SYMBOLS_PER_PIECE as usize);
+        table.look_ups.resize(late + usize::from(bound.has_indirect_functions), Vec::new());
         for (list, look_ups) in (0..).zip(&live.demands.look_ups) {
             for (index, look_up) in (0..).zip(look_ups) {
-                table.look_ups[(symbols.index(Referent::Global(look_up.name)) / SYMBOLS_PER_PIECE) as usize]
-                    .push((list, index));
+                let is_late = bound.has_indirect_functions
+                    && bound.binding(look_up.name).traits.contains(Traits::RUNS_RESOLVER);
+                let group = symbols.index(Referent::Global(look_up.name)) / SYMBOLS_PER_PIECE;
+                table.look_ups[if is_late { late } else { group as usize }].push((list, index));
             }
         }
         table.got_relative_count =
@@ -55,6 +60,7 @@ impl DynamicRelocations {
             table.got_relative_count + table.relative.iter().map(|(_, count)| count).sum::<usize>();
         let by_name = table.look_ups.iter().map(Vec::len).sum::<usize>()
             + slots.got.dynamic.len()
+            + slots.got.late.len()
             + slots.variables.copies.len();
         table.is_empty = table.relative_count + by_name + live.demands.frame_pointers.len() == 0;
         table
@@ -80,6 +86,9 @@ impl DynamicRelocations {
                 write_got(image, image.slots.got.dynamic, piece, out)
             }),
             uneven(&mut self.look_ups.iter().map(Vec::len), write_look_ups),
+            even(slots.got.late.len(), |image, piece, out| {
+                write_got(image, image.slots.got.late, piece, out)
+            }),
             even(slots.variables.copies.len(), write_copies),
         ];
         out.extend(parts.map(|part| part.linked_to(Standard::DynamicSymbols, 0)));

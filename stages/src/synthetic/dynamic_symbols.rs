@@ -160,6 +160,23 @@ impl<'a> DynamicSymbols<'a> {
         })
     }
 
+    /// Where the symbol of a version has its name. `readelf` knows such a symbol by its sharing that string.
+    pub fn name_of_version(&self, version: u16, name: &[u8]) -> Option<u32> {
+        let hashed = &self.entries[self.first_hashed..];
+        let bucket = |hash| hash % hash_tables::bucket_count(hashed.len());
+        let ours = bucket(elf::gnu_hash(name));
+        let start = self.first_hashed + hashed.partition_point(|entry| bucket(entry.hash) < ours);
+        let mut neighbours = self.entries[start..].iter().take_while(|entry| bucket(entry.hash) == ours);
+        let index = start
+            + neighbours
+                .position(|entry| matches!(entry.subject, Subject::Version(other) if other == version))?;
+        let earlier = &self.entries[index - index % ENTRIES_PER_PIECE..index];
+        Some(
+            self.name_offsets[index / ENTRIES_PER_PIECE]
+                + earlier.iter().map(|entry| entry.name.len() as u32 + 1).sum::<u32>(),
+        )
+    }
+
     /// Adds a string to `.dynstr` and returns its offset.
     pub fn add_string(&mut self, string: &[u8]) -> u32 {
         let offset = self.name_offsets[self.name_offsets.len() - 1] + self.other_strings.len() as u32;
@@ -222,8 +239,16 @@ fn choose<'a>(
 
 /// Whether a name that no object defines is worth listing. Without garbage collection, a mention is enough.
 pub fn is_used_externally(link: &Link, live: &Live, global: &Global) -> bool {
-    let is_mentioned = !link.options.gc_sections && global.owner.object != ObjectId(0);
+    let is_mentioned = match global.owner.object {
+        ObjectId(0) => is_requested(global) && global.binding.traits.contains(Traits::IMPORTED),
+        _ => !link.options.gc_sections,
+    };
     !live.needs(global.name).is_empty() || (is_mentioned && !global.binding.traits.contains(Traits::MISSING))
+}
+
+/// Whether only an option such as `-u` refers to the name.
+pub fn is_requested(global: &Global) -> bool {
+    global.owner.object == ObjectId(0) && elf::st_bind(global.symbol.st_info) == elf::STB_GLOBAL
 }
 
 fn write_symbols(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {

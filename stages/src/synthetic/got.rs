@@ -30,6 +30,8 @@ pub struct Got<'a> {
     pub relative: &'a [u32],
     /// The words that need any other dynamic relocation.
     pub dynamic: &'a [u32],
+    /// The words whose dynamic relocation may run one of our resolvers. They are not in `dynamic`.
+    pub late: &'a [u32],
     pub uses_static_tls: bool,
 }
 
@@ -81,6 +83,7 @@ impl<'a> Got<'a> {
         let (words, relocated): (&mut [Word], &mut [u32]) =
             (link.arena().zeroed(count), link.arena().zeroed(count));
         let (mut next, mut relative_end, mut dynamic_start) = (0, 0, count);
+        let mut all_traits = Traits::empty();
         let mut push = |meaning, entry, traits: Traits| {
             words[next] = Word { meaning, entry };
             let is_dynamic = match meaning {
@@ -92,6 +95,7 @@ impl<'a> Got<'a> {
             };
             if is_dynamic {
                 dynamic_start -= 1;
+                all_traits |= traits;
                 relocated[dynamic_start] = next as u32;
             } else if meaning == Meaning::Address
                 && link.is_position_independent()
@@ -109,13 +113,24 @@ impl<'a> Got<'a> {
             }
         }
         relocated[dynamic_start..].reverse();
+        let mut late_start = count;
+        if all_traits.contains(Traits::RUNS_RESOLVER) {
+            let is_late = |&word: &u32| {
+                entries
+                    .get(words[word as usize].entry as usize)
+                    .is_some_and(|entry| entry.traits.contains(Traits::RUNS_RESOLVER))
+            };
+            relocated[dynamic_start..].sort_by_key(is_late);
+            late_start -= relocated[dynamic_start..].iter().filter(|word| is_late(word)).count();
+        }
         let uses_static_tls =
             link.is_shared() && entries.iter().any(|entry| entry.needs.contains(Needs::TLS_INITIAL));
         Self {
             format: target.format,
             words,
             relative: &relocated[..relative_end],
-            dynamic: &relocated[dynamic_start..],
+            dynamic: &relocated[dynamic_start..late_start],
+            late: &relocated[late_start..],
             uses_static_tls,
         }
     }

@@ -13,7 +13,7 @@ const FILTER_BITS_PER_SYMBOL: usize = 12;
 /// Chooses the hash bits for a symbol's second bit in the Bloom filter.
 const FILTER_SHIFT: u32 = 26;
 
-fn bucket_count(hashed: usize) -> u32 {
+pub fn bucket_count(hashed: usize) -> u32 {
     (hashed / SYMBOLS_PER_BUCKET).max(1) as u32
 }
 

@@ -21,6 +21,7 @@ pub mod plt;
 pub mod section_names;
 pub mod section_symbols;
 pub mod slots;
+mod symbol_edits;
 pub mod symbol_table;
 mod symbol_uses;
 pub mod variables;

@@ -10,15 +10,15 @@ use super::Contribution;
 use super::abi::OutputAbi;
 use crate::classify::{Sections, Standard};
 use crate::context::{Cx, Remarks};
-use crate::diagnostic::{Problem, Result, Severity};
+use crate::diagnostic::{Errors, Problem, Result, Severity};
 use crate::elf::{self, Cursor};
 use crate::gather::Gathered;
 use crate::locate::Image;
 use crate::lto::Pass;
-use crate::options::{BuildId, Interpreter, Options};
+use crate::options::{BuildId, Interpreter, Options, Property};
 use crate::reports::show_planted_warnings;
 use crate::resolve::Resolved;
-use crate::target::PropertyRule;
+use crate::target::{Description, PropertyRule};
 
 /// The size of a note's header together with the owner's name, `GNU` or `FDO`.
 pub const NOTE_HEADER_SIZE: u64 = 16;
@@ -26,6 +26,9 @@ const NT_FDO_PACKAGING_METADATA: u32 = 0xcafe_1a7e;
 
 const MARKED_BRANCHES: u32 = 1;
 const SHADOW_STACK: u32 = 2;
+const GNU_PROPERTY_1_NEEDED: u32 = 0xb000_8000;
+const GNU_PROPERTY_X86_FEATURE_1_AND: u32 = 0xc000_0002;
+const GNU_PROPERTY_X86_ISA_1_NEEDED: u32 = 0xc000_8002;
 
 pub struct Notes<'a> {
     pub abi: OutputAbi,
@@ -51,17 +54,19 @@ pub fn combine_notes<'a>(
         *properties.entry(property).and_modify(|bits| *bits |= forced).or_insert(forced)
     });
     let has_marked_branches = options.layout.ibt_plt || protections & MARKED_BRANCHES != 0;
+    for (property, bits) in options.layout.properties.iter().filter_map(|&forced| bits_of(target, forced)) {
+        *properties.entry(property).or_default() |= bits;
+    }
     properties.retain(|_, value| *value != 0);
 
     // An object without `.note.GNU-stack` has said nothing, and does not make the stack executable.
     let wanting = &sections.findings.wanting_executable_stack;
     if options.layout.executable_stack.is_none() && !options.report.no_warn_executable_stack {
-        for &object in wanting {
-            remarks.send(
-                Problem::ExecutableStack
-                    .at(resolved.object(object).file.origin)
-                    .with_severity(Severity::Warning),
-            );
+        let messages =
+            wanting.iter().map(|&object| Problem::ExecutableStack.at(resolved.object(object).file.origin));
+        match options.report.cautions.stack_is_error {
+            true => Errors(messages.collect()).into_result()?,
+            false => messages.for_each(|message| remarks.send(message.with_severity(Severity::Warning))),
         }
     }
     show_planted_warnings(&resolved, &sections.findings.warning, &remarks);
@@ -77,6 +82,19 @@ pub fn combine_notes<'a>(
         interpreter: interpreter.filter(|_| resolved.is_dynamic && !cx.is_shared()),
         has_marked_branches,
         has_executable_stack: options.layout.executable_stack.unwrap_or(!wanting.is_empty()),
+    })
+}
+
+/// The type and the bit that stand for a property, if the target has it.
+pub fn bits_of(target: &Description, property: Property) -> Option<(u32, u32)> {
+    Some(match property {
+        Property::IndirectExternAccess => (GNU_PROPERTY_1_NEEDED, 1),
+        _ if target.protection_property != Some(GNU_PROPERTY_X86_FEATURE_1_AND) => return None,
+        Property::MarkedBranches => (GNU_PROPERTY_X86_FEATURE_1_AND, MARKED_BRANCHES),
+        Property::ShadowStack => (GNU_PROPERTY_X86_FEATURE_1_AND, SHADOW_STACK),
+        Property::Masking48 => (GNU_PROPERTY_X86_FEATURE_1_AND, 1 << 2),
+        Property::Masking57 => (GNU_PROPERTY_X86_FEATURE_1_AND, 1 << 3),
+        Property::Level(level) => (GNU_PROPERTY_X86_ISA_1_NEEDED, 1 << (level.clamp(1, 4) - 1)),
     })
 }
 

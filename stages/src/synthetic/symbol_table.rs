@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use sluice_graphs::AtomicBitSet;
 
-use super::dynamic_symbols::is_used_externally;
-use super::{Contribution, symbol_uses};
+use super::dynamic_symbols::{is_requested, is_used_externally};
+use super::{Contribution, symbol_edits, symbol_uses};
 use crate::batches::Span;
 use crate::bind::{Global, Nodes, Symbols, Traits};
 use crate::classify::{Role, Sections, Standard};
@@ -29,22 +29,29 @@ pub struct SymbolTable<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Piece<'a> {
-    symbols: &'a [Listed<'a>],
+pub(super) struct Piece<'a> {
+    pub symbols: &'a [Listed<'a>],
     names_offset: u32,
     names_size: u64,
 }
 
 #[derive(Clone, Copy)]
-struct Listed<'a> {
-    name: &'a [u8],
-    subject: Subject<'a>,
+pub(super) struct Listed<'a> {
+    pub name: &'a [u8],
+    pub subject: Subject<'a>,
 }
 
 #[derive(Clone, Copy)]
-enum Subject<'a> {
+pub(super) enum Subject<'a> {
     Local(SymbolId),
     Global(&'a Global),
+}
+
+impl<'a> Piece<'a> {
+    pub fn new(link: &Link<'a>, listed: &[Listed<'a>]) -> Self {
+        let names_size = listed.iter().map(|symbol| symbol.name.len() as u64 + 1).sum();
+        Self { symbols: link.arena().copy(listed), names_offset: 0, names_size }
+    }
 }
 
 pub fn list_symbols<'a>(
@@ -56,7 +63,9 @@ pub fn list_symbols<'a>(
 ) -> Result<SymbolTable<'a>> {
     let Options { strip, discard, gc_sections, .. } = *cx.options;
     let keeps_relocations = cx.options.keeps_relocations();
+    let retained = resolved.directives.retained.as_deref();
     match strip {
+        _ if retained.is_some() => {}
         Strip::All if keeps_relocations => {
             return Err(Problem::Conflict(
                 "--emit-relocs needs the symbol table, which -s leaves out".into(),
@@ -74,7 +83,8 @@ pub fn list_symbols<'a>(
         Discard::MergedLabels if keeps_relocations => Discard::Nothing,
         discard => discard,
     };
-    let may_miss_used = keeps_relocations && (gc_sections || discard != Discard::Nothing);
+    let may_miss_used =
+        keeps_relocations && (gc_sections || discard != Discard::Nothing || retained.is_some());
     let used = may_miss_used.then(|| symbol_uses::find(cx, &resolved, &sections, &live)).transpose()?;
     let lister = Lister {
         link: cx.shared(),
@@ -85,11 +95,7 @@ pub fn list_symbols<'a>(
         discard,
         used: used.as_ref(),
     };
-    let piece = |listed: &[Listed<'a>]| Piece {
-        symbols: cx.arena().copy(listed),
-        names_offset: 0,
-        names_size: listed.iter().map(|symbol| symbol.name.len() as u64 + 1).sum(),
-    };
+    let piece = |listed: &[Listed<'a>]| Piece::new(cx, listed);
 
     let batches = resolved.local_batches.iter().filter(|_| discard != Discard::All || keeps_relocations);
     let locals = all(cx.for_each_with("list locals", batches, Vec::new, |listed, spans| {
@@ -116,9 +122,18 @@ pub fn list_symbols<'a>(
         });
 
     let mut pieces = vec![Piece { symbols: &[], names_offset: 0, names_size: 1 }];
-    pieces.extend(locals.into_iter().chain(globals.iter().map(|lists| lists.0)));
-    let local_count = pieces.iter().map(|piece| piece.symbols.len()).sum();
+    pieces.extend(locals);
+    let first_hidden = pieces.len();
+    pieces.extend(globals.iter().map(|lists| lists.0));
+    let first_global = pieces.len();
     pieces.extend(globals.iter().map(|lists| lists.1));
+    if let Some(names) = retained {
+        symbol_edits::retain(cx, &resolved, names, used.as_ref(), &mut pieces[1..]);
+    }
+    if cx.options.symbols.number_locals {
+        symbol_edits::number_locals(cx, &resolved, &mut pieces[1..first_hidden]);
+    }
+    let local_count = pieces[..first_global].iter().map(|piece| piece.symbols.len()).sum();
     let mut size = 0;
     for piece in &mut pieces {
         piece.names_offset = size as u32;
@@ -186,6 +201,7 @@ impl<'a> Lister<'_, 'a> {
                     .is_none_or(|used| !self.link.options.gc_sections || used.contains(global.name.index())),
             };
             is_used_externally(self.link, self.live, global)
+                || is_requested(global)
                 || (self.link.options.keeps_relocations() && is_kept())
         } else if traits.contains(Traits::PROVIDED) {
             // The command line asks for `_end` and its like only in case a library wants them.

@@ -77,11 +77,10 @@ impl Variables {
         if elf::st_visibility(symbol.st_other) == elf::STV_PROTECTED {
             return refuse("it is protected, so the library would go on using its own");
         }
-        let Some(section) = library.section_of(&symbol).filter(|_| symbol.st_size <= elf::MAX_SIZE) else {
+        if library.section_of(&symbol).is_none() || symbol.st_size > elf::MAX_SIZE {
             return refuse("it is not a variable in a section");
-        };
-        // The library does not record a variable's alignment, but its address and its section bound it.
-        let alignment = 1 << (symbol.st_value | section.sh_addralign.max(1)).trailing_zeros().min(32);
+        }
+        let alignment = library.alignment_of(&symbol);
         let is_constant = library.is_read_only(symbol.st_value) && !link.options.layout.no_relro;
         let section = if is_constant { Standard::RelocatedBss } else { Standard::Bss };
         let spot = self.reserve(Anchor::Copies(section), section, symbol.st_size.max(1), alignment);

@@ -86,8 +86,11 @@ impl<'a> Versions<'a> {
             names: size_of::<VersionDefinition>() as u32,
             next: if is_last { 0 } else { size as u32 },
         });
-        for name in [name].into_iter().chain(parents.iter().map(Vec::as_slice)) {
-            out.put(VersionName { name: table.add_string(name), next: link_to_next::<VersionName>(&out) });
+        let own = table
+            .name_of_version(self.definition_count as u16, name)
+            .unwrap_or_else(|| table.add_string(name));
+        for name in [own].into_iter().chain(parents.iter().map(|parent| table.add_string(parent))) {
+            out.put(VersionName { name, next: link_to_next::<VersionName>(&out) });
         }
     }
 

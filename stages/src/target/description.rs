@@ -108,6 +108,11 @@ impl Description {
 }
 
 impl Machine {
+    /// What `OUTPUT_FORMAT` and objcopy call its files.
+    pub fn format_name(self) -> &'static str {
+        describe(self).format_name
+    }
+
     /// The names that `-m` takes, each with its machine.
     pub fn emulations() -> impl Iterator<Item = (&'static str, Self)> {
         Description::all().flat_map(|target| target.emulations.iter().map(|&name| (name, target.machine)))

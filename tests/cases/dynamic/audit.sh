@@ -7,3 +7,8 @@ compile main.c <<< 'int main(void) {}'
 link main.o -Wl,--audit,libfirst.so,--audit=libsecond.so,--audit,libfirst.so,-P,libthird.so
 has 'AUDIT.*\[libfirst.so:libsecond.so\]' dynamic
 prints 'first second third' xargs < <(run)
+
+# A program takes over those of a library that it needs.
+library libx.so -Wl,--audit=libsecond.so <<< 'int x;'
+link main.o -Wl,--no-as-needed libx.so
+prints second run

@@ -2,3 +2,4 @@
 echo 'V1 { value; };' > versions
 library libvalue.so -Wl,--version-script=versions <<< 'int value;'
 has ' A V1' nm -D libvalue.so
+has ' ABS V1$' readelf --dyn-syms -W libvalue.so
