@@ -1,6 +1,5 @@
 """Installs the linkers that Sluice is compared with."""
 
-import os
 import subprocess
 from pathlib import Path
 
@@ -18,12 +17,6 @@ PATHS = {
 }
 NAMES = list(PATHS)
 FASTEST = ["wild", "mold", "qld", "lld"]
-
-# wild 0.11 asks for Rust 1.99. Rust 1.95 builds it once these library features are switched on.
-WILD_FEATURES = (
-    "c_variadic,nonzero_from_str_radix,result_option_map_or_default,"
-    "string_from_utf8_lossy_owned,strip_circumfix,substr_range"
-)
 
 
 def prepare(names: list[str]) -> list[Linker]:
@@ -53,10 +46,8 @@ def install(name: str) -> None:
     if name == "qld":
         run(*cargo_install, "qld@0.1.1")
     elif name == "wild":
-        config = f"profile.release.package.libwild.rustflags=['-Zcrate-attr=feature({WILD_FEATURES})']"
-        unstable = ("--ignore-rust-version", "-Zprofile-rustflags", "--config", config)
-        run(*cargo_install, *unstable, "wild-linker@0.11.0", RUSTC_BOOTSTRAP="1")
+        run(*cargo_install, "wild-linker@0.11.0")
 
 
-def run(*command: str, **environment: str) -> None:
-    subprocess.run(command, env=os.environ | environment, stdout=2, check=True)
+def run(*command: str) -> None:
+    subprocess.run(command, stdout=2, check=True)

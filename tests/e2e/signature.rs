@@ -24,7 +24,7 @@ pub fn unsigned_outputs(folder: &Path) -> io::Result<Vec<PathBuf>> {
 pub fn is_unsigned_output(bytes: &[u8]) -> bool {
     let is_output = match bytes {
         [0x7f, b'E', b'L', b'F', rest @ ..] if rest.len() >= 14 => {
-            [ET_EXEC, ET_DYN].contains(&u16::from_le_bytes([rest[12], rest[13]]))
+            [ET_EXEC.0, ET_DYN.0].contains(&u16::from_le_bytes([rest[12], rest[13]]))
         }
         _ => false,
     };

@@ -203,7 +203,7 @@ struct Jar(std::sync::atomic::AtomicUsize);
 
 impl Tokens for Jar {
     fn try_acquire(&self) -> bool {
-        self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok()
+        self.0.try_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok()
     }
 
     fn release(&self) {

@@ -5,7 +5,7 @@ use super::segments::place_in_file;
 use super::{Layout, Output, tables};
 use crate::classify::{Destination, Standard};
 use crate::diagnostic::Result;
-use crate::elf::{self, align_up};
+use crate::elf::align_up;
 use crate::gather::Attributes;
 
 impl Layout<'_> {

@@ -55,7 +55,7 @@ impl Priorities<'_> {
     fn offer(&self, section: SectionId, source: Source, rank: usize) {
         let offered = source as i32 + rank.min(RANKS - 1) as i32;
         let lower = |known| (known == 0 || offered < known).then_some(offered);
-        let _ = self.0[section.index()].fetch_update(Relaxed, Relaxed, lower);
+        let _ = self.0[section.index()].try_update(Relaxed, Relaxed, lower);
     }
 
     /// Few sections have a priority, as a rule, so only those are sorted.
