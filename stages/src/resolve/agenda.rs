@@ -3,13 +3,15 @@
 //! GNU ld reads an archive's whole index again for as long as that gives new undefined names. If each member
 //! needs the one before it, that is one pass for each member. A pass can only act on a name whose state has
 //! changed, so it takes the same members in the same order if it skips the rest. Keeping track of that costs
-//! as much as dozens of passes, so an ordinary link never starts to.
+//! as much as dozens of passes, so an ordinary link never starts to. The same goes for the passes over a group, which
+//! skip whole archives.
 
 use std::collections::BTreeSet;
 
 use super::seen::Seen;
 use crate::ids::NameId;
 use crate::load::Index;
+use crate::open::Step;
 
 pub struct Agenda {
     /// Each name in an index, with the archive and the run that has it. Sorted.
@@ -18,21 +20,38 @@ pub struct Agenda {
     noted: Vec<Seen>,
     /// By archive.
     due_runs: Vec<BTreeSet<u32>>,
+    /// By archive: the positions of the steps that name it.
+    positions: Vec<Vec<usize>>,
+    /// The positions of the archives that have due runs, and of all libraries.
+    due_steps: BTreeSet<usize>,
 }
 
 impl Agenda {
-    pub fn new(indexes: &[Index], seen: &[Seen]) -> Self {
-        let (mut places, mut due_runs) = (Vec::new(), vec![BTreeSet::new(); indexes.len()]);
+    pub fn new(steps: &[Step], indexes: &[Index], seen: &[Seen]) -> Self {
+        let mut agenda = Self {
+            places: Vec::new(),
+            noted: seen.to_vec(),
+            due_runs: vec![BTreeSet::new(); indexes.len()],
+            positions: vec![Vec::new(); indexes.len()],
+            due_steps: BTreeSet::new(),
+        };
+        for (position, step) in steps.iter().enumerate() {
+            match *step {
+                Step::Archive(archive) => agenda.positions[archive].push(position),
+                Step::Library { .. } => _ = agenda.due_steps.insert(position),
+                _ => {}
+            }
+        }
         for (archive, index) in (0..).zip(indexes) {
             for (run, (_, names)) in (0..).zip(index.members()) {
-                places.extend(names.iter().map(|&name| (name, archive, run)));
+                agenda.places.extend(names.iter().map(|&name| (name, archive, run)));
                 if names.iter().any(|name| seen[name.index()].is_open()) {
-                    due_runs[archive as usize].insert(run);
+                    agenda.add(archive as usize, run);
                 }
             }
         }
-        places.sort_unstable();
-        Self { places, noted: seen.to_vec(), due_runs }
+        agenda.places.sort_unstable();
+        agenda
     }
 
     /// Has to be told of each name whose state may have changed.
@@ -41,9 +60,10 @@ impl Agenda {
         let Some(noted) = self.noted.get_mut(name.index()) else { return };
         let now = seen[name.index()];
         if std::mem::replace(noted, now) != now && now.is_open() {
-            let first = self.places.partition_point(|place| place.0 < name);
-            for &(_, archive, run) in self.places[first..].iter().take_while(|place| place.0 == name) {
-                self.due_runs[archive as usize].insert(run);
+            let mut at = self.places.partition_point(|place| place.0 < name);
+            while let Some(&(_, archive, run)) = self.places.get(at).filter(|place| place.0 == name) {
+                self.add(archive as usize, run);
+                at += 1;
             }
         }
     }
@@ -51,10 +71,22 @@ impl Agenda {
     /// Removes the first run from `first` on that is due.
     pub fn next(&mut self, archive: usize, first: u32) -> Option<u32> {
         let run = *self.due_runs[archive].range(first..).next()?;
-        self.due_runs[archive].take(&run)
+        self.due_runs[archive].remove(&run);
+        if self.due_runs[archive].is_empty() {
+            self.positions[archive].iter().for_each(|position| _ = self.due_steps.remove(position));
+        }
+        Some(run)
     }
 
-    pub fn put_back(&mut self, archive: usize, run: u32) {
+    /// The first step from `first` on that may do something when it is taken a second time.
+    pub fn next_step(&self, first: usize) -> Option<usize> {
+        self.due_steps.range(first..).next().copied()
+    }
+
+    pub fn add(&mut self, archive: usize, run: u32) {
+        if self.due_runs[archive].is_empty() {
+            self.due_steps.extend(&self.positions[archive]);
+        }
         self.due_runs[archive].insert(run);
     }
 }

@@ -143,6 +143,9 @@ impl<'r, 'a> Replay<'r, 'a> {
                         needed.push(used);
                     } else {
                         self.seen[id] |= Seen::REFERENCE;
+                        if let Some((agenda, _)) = &mut self.agenda {
+                            agenda.note(NameId(id as u32), &self.seen);
+                        }
                         has_grown = true;
                     }
                 }
@@ -163,9 +166,17 @@ impl<'r, 'a> Replay<'r, 'a> {
     /// Goes over steps again for as long as the previous time, which began at `listings`, made the list grow.
     fn repeat(&mut self, steps: std::ops::Range<usize>, mut listings: usize) -> Result<()> {
         while std::mem::replace(&mut listings, self.listings) != self.listings {
-            steps.clone().try_for_each(|position| self.step(position))?;
+            let mut first = steps.start;
+            while let Some(position) = self.next_step(first).filter(|position| steps.contains(position)) {
+                self.step(position)?;
+                first = position + 1;
+            }
         }
         Ok(())
+    }
+
+    fn next_step(&mut self, first: usize) -> Option<usize> {
+        if self.agenda.is_some() { self.agenda().next_step(first) } else { Some(first) }
     }
 
     fn step(&mut self, position: usize) -> Result<()> {
@@ -295,7 +306,7 @@ impl<'r, 'a> Replay<'r, 'a> {
             self.consider(member, names, is_first_pass)?;
             // The next search will come back to such a name.
             if !self.taken[member.index()] && names.iter().any(|name| self.newly_common.contains(name)) {
-                self.agenda().put_back(archive, run);
+                self.agenda().add(archive, run);
             }
             first = run + 1;
         }
@@ -304,9 +315,9 @@ impl<'r, 'a> Replay<'r, 'a> {
 
     /// Brings the agenda up to date with the objects and libraries that have joined the link since it last was.
     fn agenda(&mut self) -> &mut Agenda {
-        let (loaded, now) = (self.loaded, (self.objects.len(), self.needed.len()));
+        let (steps, loaded, now) = (&self.inputs.steps, self.loaded, (self.objects.len(), self.needed.len()));
         let (agenda, then) =
-            self.agenda.get_or_insert_with(|| (Agenda::new(&loaded.indexes, &self.seen), now));
+            self.agenda.get_or_insert_with(|| (Agenda::new(steps, &loaded.indexes, &self.seen), now));
         let (objects, needed) = std::mem::replace(then, now);
         for object in &self.objects[objects..] {
             let explicit = object
