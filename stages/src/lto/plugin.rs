@@ -5,7 +5,7 @@
 //! its own, which is left parked in that case.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, OsStr, VaList, c_char, c_int, c_void};
 use std::fs::File;
 use std::io;
 use std::mem::MaybeUninit;
@@ -189,7 +189,7 @@ fn offers(arguments: &[Name], options: &Options) -> Vec<Offer> {
     };
     let mut offers = vec![
         // First, so that the plugin can complain of what follows.
-        callback(Tag::Message, sluice_plugin_message as _),
+        callback(Tag::Message, message as _),
         Offer(Tag::Version, 1),
         Offer(Tag::OutputKind, kind),
         Offer(Tag::OutputName, string(options.output_path().as_os_str().as_bytes())),
@@ -226,19 +226,23 @@ fn forever(bytes: &[u8]) -> &'static CStr {
 // The callbacks. They trust the plugin's pointers to be as the interface says.
 
 unsafe extern "C" {
-    fn sluice_plugin_message(level: c_int, format: *const c_char, ...) -> Status;
+    fn vsnprintf(buffer: *mut u8, size: usize, format: *const c_char, arguments: VaList) -> c_int;
 }
 
-// SAFETY: only `message.c` uses this name.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn sluice_plugin_said(level: c_int, message: *const c_char) -> Status {
+unsafe extern "C" fn message(level: c_int, format: *const c_char, arguments: ...) -> Status {
     let severity = match level {
         LEVEL_INFO => Severity::Note,
         LEVEL_WARNING => Severity::Warning,
         _ => Severity::Error,
     };
-    // SAFETY: `message.c` passes a C string.
-    let message = text(unsafe { bytes(message) }.trim_ascii_end());
+    // SAFETY: the plugin passes a format and its arguments as for `printf`. No more is written than fits.
+    let print = |buffer: &mut [u8]| unsafe {
+        vsnprintf(buffer.as_mut_ptr(), buffer.len(), format, arguments.clone())
+    };
+    let length = print(&mut []).max(0) as usize;
+    let mut buffer = vec![0; length + 1];
+    print(&mut buffer);
+    let message = text(buffer[..length].trim_ascii_end());
     shared(|shared| shared.messages.push(Diagnostic::from(Problem::Plugin(message)).with_severity(severity)));
     if level == LEVEL_FATAL {
         let _ = shared(|shared| shared.finish.take()).map(|finish| finish.send(FAILED));
