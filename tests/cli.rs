@@ -187,6 +187,23 @@ fn each_installed_copy_has_its_own_ld_dir() {
 }
 
 #[test]
+fn a_packaged_ld_dir_is_used_while_it_is_whole_and_safe() {
+    let sandbox = Sandbox::new();
+    let copy =
+        "umask 022 && mkdir bin libexec && cp $0 bin && cp -R $(bin/sluice --print-ld-dir) libexec/sluice";
+    run(sandbox.command("sh", "-c").args([copy, SLUICE])).success();
+    let folder = sandbox.path("libexec/sluice");
+    let ask = || run(&mut sandbox.command(sandbox.path("bin/sluice"), "--print-ld-dir")).success();
+    let is_used = || Path::new(ask().trim_end()) == folder;
+    assert!(is_used());
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o777)).unwrap();
+    assert!(!is_used());
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o755)).unwrap();
+    fs::remove_file(folder.join("ld.gold")).unwrap();
+    assert!(!is_used());
+}
+
+#[test]
 fn a_folder_that_others_can_change_is_not_used() {
     let sandbox = Sandbox::new();
     sandbox.ld_dir();

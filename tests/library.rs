@@ -7,10 +7,11 @@ use std::process::Command;
 use std::sync::RwLock;
 use std::time::{Duration, Instant};
 
-use sluice::{Job, Linked};
+use sluice::{Job, Linked, Problem};
 
 /// Counting the process's resources needs the other tests to stand still.
 static PROCESS: RwLock<()> = RwLock::new(());
+const OTHER_TESTS: usize = 5;
 
 /// An object whose `_start` exits with `status`, and which is large enough for the link to start threads.
 fn object(folder: &Path, status: u8) -> PathBuf {
@@ -48,12 +49,41 @@ fn a_link_in_memory_gives_the_command_s_bytes_and_writes_nothing() {
 fn a_library_search_finds_inputs_in_memory_and_can_be_kept_off_the_disk() {
     let (_turn, folder) = (PROCESS.read(), tempfile::tempdir().unwrap());
     let script = format!("INPUT({})", object(folder.path(), 1).display());
-    let mut job = Job::from_args(["-Llib", "-lx"]).unwrap().with_input("lib/libx.so", script).in_memory();
+    let job = Job::from_args(["-Llib", "-lx"]).unwrap().with_input("lib/libx.so", script).in_memory();
     assert!(sluice::link(job.clone()).succeeded);
-    job.files.only_these_inputs = true;
-    let linked = sluice::link(job);
+    let linked = sluice::link(job.only_these_inputs());
     assert!(format!("{:?}", linked.diagnostics).contains("1.o"));
     assert!(!linked.succeeded && linked.outputs.is_empty());
+}
+
+#[test]
+fn typed_options_that_no_command_line_could_give_are_refused() {
+    let _turn = PROCESS.read();
+    for (size, layout) in [(0, "-shared"), (3, "-N"), (1 << 33, "-N")] {
+        let mut job = Job::from_args([layout, "-b", "binary", "data"]).unwrap().with_input("data", "1");
+        job.options.layout.common_page_size = Some(size);
+        let error = sluice::link(job.in_memory()).into_result().unwrap_err();
+        assert_eq!(error.to_string(), format!("the page size {size:#x} is not a power of two up to 2^32"));
+    }
+}
+
+/// The plugin would compile the file on disk. It stays loaded, with a descriptor, so the others wait.
+#[test]
+fn ir_in_memory_is_refused_even_if_it_hides_a_file() {
+    let (_turn, folder) = (PROCESS.write(), tempfile::tempdir().unwrap());
+    let clang = |line: &str| {
+        let done = Command::new("clang").args(line.split(' ')).current_dir(&folder).output().unwrap();
+        assert!(done.status.success());
+        done.stdout
+    };
+    fs::write(folder.path().join("x.c"), "int x = VALUE;").unwrap();
+    clang("-c -flto -DVALUE=1 x.c");
+    let (object, other) = (folder.path().join("x.o"), clang("-c -flto -DVALUE=2 x.c -o -"));
+    let libraries = String::from_utf8(clang("-print-resource-dir")).unwrap();
+    let plugin = Path::new(libraries.trim_end()).join("../../LLVMgold.so");
+    let job = Job::from_args([Path::new("-shared"), Path::new("-plugin"), &plugin, &object]).unwrap();
+    let error = sluice::link(job.with_input(object, other).in_memory()).into_result().unwrap_err();
+    assert!(matches!(&error.problem, Problem::Unsupported(what) if what.contains("not on disk")), "{error}");
 }
 
 #[test]
@@ -89,7 +119,7 @@ fn a_thousand_links_leak_no_memory_descriptor_or_thread() {
     link_many(1000);
     // Workers are not waited for. The other tests' threads may have been started meanwhile.
     let deadline = Instant::now() + Duration::from_secs(60);
-    while entries("/proc/self/task") > threads + 3 {
+    while entries("/proc/self/task") > threads + OTHER_TESTS {
         assert!(Instant::now() < deadline, "threads have leaked");
         std::thread::yield_now();
     }

@@ -69,7 +69,7 @@ impl File {
     }
 
     pub fn is_library(&self) -> bool {
-        self.is_elf() && self.bytes.get(16) == Some(&(object::elf::ET_DYN as u8))
+        self.is_elf() && self.bytes.get(16) == Some(&(object::elf::ET_DYN.0 as u8))
     }
 
     pub fn is_archive(&self) -> bool {

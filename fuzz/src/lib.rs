@@ -68,11 +68,10 @@ pub fn read_command_line(bundle: &Bundle) -> Option<()> {
 
 fn job(bundle: &Bundle) -> Option<Job> {
     process::stays_inside(&bundle.arguments).then_some(())?;
-    let mut job = Job::from_args(bundle.words().map(OsStr::from_bytes)).ok()?.in_memory();
+    let mut job = Job::from_args(bundle.words().map(OsStr::from_bytes)).ok()?.only_these_inputs().in_memory();
     for file in &bundle.files {
         job = job.with_input(file.path(), file.bytes.clone());
     }
-    job.files.only_these_inputs = true;
     job.options.lto.plugin = None;
     job.settings.workers = Some(1);
     Some(job)

@@ -1,7 +1,7 @@
 //! A folder in which every name for a linker leads to this program.
 //!
 //! gcc has no option that takes the path of a linker, only `-B`, which takes a folder to look in.
-//! `cargo install` installs nothing but programs, so we make that folder on demand.
+//! The packages bring that folder along. `cargo install` installs nothing but programs, so we also make it on demand.
 
 use std::fs::{self, DirBuilder};
 use std::os::unix::ffi::OsStrExt;
@@ -24,6 +24,9 @@ pub(super) const FORCED: &str = "forced";
 /// Returns the folder, after making or repairing it. Many processes may do so at once.
 pub(super) fn ensure() -> Result<PathBuf, Failure> {
     let program = env::current_exe().map_err(Failure::OwnPath)?;
+    if let Some(folder) = packaged(&program) {
+        return Ok(folder);
+    }
     let make_in = |root: PathBuf| make(&root, &program).map_err(|cause| Failure::LdDir { path: root, cause });
     // Package builders often have no home, or one that they cannot write to.
     let temporary = || make_in(env::temp_dir().join(format!("sluice-{}", user_id())));
@@ -31,6 +34,25 @@ pub(super) fn ensure() -> Result<PathBuf, Failure> {
         Some(cache) => make_in(cache.join("sluice")).or_else(|first| temporary().map_err(|_| first)),
         None => temporary(),
     }
+}
+
+/// Whether `--run` can put the folder in its lists, which have no quoting for their separators.
+pub(super) fn is_listable(folder: &Path) -> bool {
+    !folder.as_os_str().as_bytes().iter().any(|byte| b" :".contains(byte))
+}
+
+/// `PREFIX/libexec/sluice` for `PREFIX/bin/sluice`, if it is complete and only the program's owner can change it.
+fn packaged(program: &Path) -> Option<PathBuf> {
+    let (libexec, owner) = (program.parent()?.with_file_name("libexec"), program.metadata().ok()?.uid());
+    let folder = libexec.join("sluice");
+    let is_safe =
+        [&libexec, &folder, &folder.join(FORCED)].into_iter().all(|folder| is_private(folder, owner));
+    let is_complete = || links(&folder).all(|link| link.canonicalize().is_ok_and(|target| target == program));
+    (is_safe && is_listable(&folder) && is_complete()).then_some(folder)
+}
+
+fn links(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    NAMES.iter().map(|name| folder.join(name)).chain([folder.join(FORCED).join("real-ld")])
 }
 
 fn cache_folder() -> Option<PathBuf> {
@@ -44,19 +66,20 @@ fn make(root: &Path, program: &Path) -> io::Result<PathBuf> {
     // Each installed copy has a folder of its own, which stays valid when that copy is upgraded.
     let folder = root.join(format!("ld-{:016x}", xxh3_64(program.as_os_str().as_bytes())));
     make_private(&folder)?;
-    for name in NAMES {
-        point(&folder.join(name), program)?;
-    }
     make_private(&folder.join(FORCED))?;
-    point(&folder.join(FORCED).join("real-ld"), program)?;
+    links(&folder).try_for_each(|link| point(&link, program))?;
     Ok(folder)
 }
 
 /// Compilers will run what is in the folder, so nobody else may be able to change it.
+fn is_private(folder: &Path, owner: u32) -> bool {
+    fs::symlink_metadata(folder)
+        .is_ok_and(|found| found.is_dir() && found.uid() == owner && found.mode() & 0o022 == 0)
+}
+
 fn make_private(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-    let found = fs::symlink_metadata(folder)?;
-    if found.is_dir() && found.uid() == user_id() && found.mode() & 0o022 == 0 {
+    if is_private(folder, user_id()) {
         Ok(())
     } else {
         Err(io::Error::other("it is not a folder that only this user can change"))

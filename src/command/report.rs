@@ -28,6 +28,7 @@ impl<'a> Reporter<'a> {
             place: found.place.as_ref(),
             problem: &found.problem,
             notes: &found.notes,
+            whole: found,
         }));
     }
 
@@ -80,11 +81,13 @@ struct Message<'a> {
     place: Option<&'a Place>,
     problem: &'a dyn Display,
     notes: &'a [String],
+    /// The place, the problem and the notes as text.
+    whole: &'a dyn Display,
 }
 
 impl<'a> Message<'a> {
     fn error(code: &'a str, problem: &'a dyn Display) -> Self {
-        Self { severity: Severity::Error, code, place: None, problem, notes: &[] }
+        Self { severity: Severity::Error, code, place: None, problem, notes: &[], whole: problem }
     }
 
     fn text(&self, colored: bool) -> String {
@@ -95,10 +98,7 @@ impl<'a> Message<'a> {
             (Severity::Error, false) => "error: ",
             (Severity::Error, true) => "\x1b[1;31merror:\x1b[0m ",
         };
-        let place = self.place.map(|place| format!("{place}: ")).unwrap_or_default();
-        let notes: String =
-            self.notes.iter().flat_map(|note| note.lines()).map(|line| format!("  {line}\n")).collect();
-        format!("sluice: {label}{place}{}\n{notes}", self.problem)
+        format!("sluice: {label}{}\n", self.whole)
     }
 
     fn json(&self) -> String {

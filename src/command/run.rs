@@ -4,7 +4,6 @@
 //! them, so a build does not start over because it is run this way.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
@@ -19,8 +18,7 @@ pub(super) fn run(program: OsString, arguments: Vec<OsString>) -> Failure {
         Ok(folder) => folder,
         Err(failure) => return failure,
     };
-    // These are the separators of the lists below, which have no quoting.
-    if folder.as_os_str().as_bytes().iter().any(|byte| b" :".contains(byte)) {
+    if !ld_dir::is_listable(&folder) {
         return Failure::UnlistablePath(folder);
     }
     let forced = folder.join(ld_dir::FORCED);

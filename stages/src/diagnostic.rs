@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sluice_graphs::Sender;
 
+/// An error, a warning or a note. It is shown as `PLACE: PROBLEM`, with the notes on indented lines below.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -15,6 +16,7 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
 }
 
+/// A link fails if, and only if, one of its diagnostics is an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// Something that the user asked to be told.
@@ -34,6 +36,7 @@ pub struct Place {
     pub position: Option<(usize, usize)>,
 }
 
+/// What a diagnostic is about. Symbols are named as the message shows them, so usually demangled.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
@@ -143,6 +146,18 @@ impl From<Problem> for Diagnostic {
         Self { severity: Severity::Error, place: None, problem, notes: Vec::new() }
     }
 }
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(place) = &self.place {
+            write!(out, "{place}: ")?;
+        }
+        write!(out, "{}", self.problem)?;
+        self.notes.iter().flat_map(|note| note.lines()).try_for_each(|line| write!(out, "\n  {line}"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
 
 impl From<&Path> for Place {
     fn from(file: &Path) -> Self {

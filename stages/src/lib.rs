@@ -67,16 +67,29 @@ pub use storage::{Bytes, Files, Store};
 
 /// What a link has to report.
 #[derive(Debug)]
+#[must_use = "the link may have failed"]
 pub struct Linked {
     /// Notes and warnings, then errors. The same under every schedule.
     pub diagnostics: Vec<Diagnostic>,
     /// What options such as `--trace` and `-M` have for standard output.
     pub listing: String,
+    /// Whether none of the diagnostics is an error.
     pub succeeded: bool,
     /// The output and the reports by path, if they were to stay in memory and the link succeeded.
     pub outputs: BTreeMap<PathBuf, Vec<u8>>,
     /// The task graph as it ran, if the settings asked for it.
     pub record: Option<Record>,
+}
+
+impl Linked {
+    /// For `?`: the first error if the link failed.
+    #[expect(clippy::result_large_err, reason = "a link returns only once")]
+    pub fn into_result(self) -> Result<Self, Diagnostic> {
+        match self.diagnostics.iter().find(|found| found.severity == Severity::Error) {
+            Some(error) => Err(error.clone()),
+            None => Ok(self),
+        }
+    }
 }
 
 /// Links. The inputs and the working memory stay in `store` until the caller drops it.

@@ -35,7 +35,7 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     let usual_base =
         if options.kind.is_position_independent() { 0 } else { align_up(target.image_base, page) };
     let base_address = options.layout.image_base.unwrap_or(usual_base);
-    if !page.is_power_of_two() || page > 1 << 32 || !base_address.is_multiple_of(page) {
+    if !base_address.is_multiple_of(page) {
         return Err(Problem::Conflict(format!(
             "the image base {base_address:#x} is not a multiple of the page size {page:#x}"
         ))

@@ -43,6 +43,11 @@ pub fn parse<'a>(link: &Link<'a>, inputs: &Inputs<'a>, file: FileId) -> Result<&
         Pass::BeforeCompiling(survey) => {
             let locate = || {
                 let (extent, is_unindexed) = locate(link, inputs, file, origin, data.len())?;
+                // The plugin opens the path itself, and might find another file there.
+                if link.store.is_in_memory(&extent.path) {
+                    let feature = "link-time optimisation of an input that is not on disk";
+                    return Err(Problem::Unsupported(feature.into()).at(origin).into());
+                }
                 Ok((Extent { path: link.store.locate(&extent.path).into(), ..extent }, is_unindexed))
             };
             survey.stand_in(link, inputs.target, file, data, locate)?.unwrap_or(data)

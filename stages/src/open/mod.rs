@@ -99,6 +99,15 @@ pub fn open<'a>(cx: &Cx<'_, 'a>) -> Result<Inputs<'a>> {
     if cx.options.inputs.iter().all(|input| matches!(input, Input::StartGroup | Input::EndGroup)) {
         return Err(Problem::NoInputs.into());
     }
+    // Every later phase may align to these.
+    for size in [cx.options.layout.max_page_size, cx.options.layout.common_page_size].into_iter().flatten() {
+        if !size.is_power_of_two() || size > 1 << 32 {
+            return Err(Problem::Conflict(format!(
+                "the page size {size:#x} is not a power of two up to 2^32"
+            ))
+            .into());
+        }
+    }
     machine::open_for_target(cx.shared(), |target| open_for(cx, target))
 }
 

@@ -2,8 +2,9 @@
 #![allow(unsafe_code)]
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
+use std::fmt;
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
@@ -40,6 +41,16 @@ pub struct Files {
     pub only_these_inputs: bool,
     /// Whether the output and the reports are returned instead of being written.
     pub outputs_in_memory: bool,
+}
+
+impl fmt::Debug for Files {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Files")
+            .field("inputs", &self.inputs.keys().collect::<BTreeSet<_>>())
+            .field("only_these_inputs", &self.only_these_inputs)
+            .field("outputs_in_memory", &self.outputs_in_memory)
+            .finish()
+    }
 }
 
 /// Owns the input files and the working memory of one link. Nothing is freed until it is dropped, so a
@@ -109,7 +120,11 @@ impl Store {
 
     /// Whether there is such an input, and it can be read twice, unlike a pipe.
     pub(crate) fn has_file(&self, path: &Path) -> bool {
-        self.files.inputs.contains_key(path) || (self.has_inputs_on_disk() && self.locate(path).is_file())
+        self.is_in_memory(path) || (self.has_inputs_on_disk() && self.locate(path).is_file())
+    }
+
+    pub(crate) fn is_in_memory(&self, path: &Path) -> bool {
+        self.files.inputs.contains_key(path)
     }
 
     pub(crate) fn files_read(&self) -> FilesRead<'_> {
