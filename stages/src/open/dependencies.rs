@@ -1,6 +1,6 @@
 //! Finds the libraries that other libraries depend on, where the loader would.
 //!
-//! They add nothing to the output. But one may use a name that the program defines, which then has to be
+//! The output does not name them. But one may use a name that the program defines, which then has to be
 //! exported, and only with all of them in hand can we tell that a name is defined nowhere.
 
 use std::cell::OnceCell;

@@ -43,7 +43,7 @@ pub struct Resolved<'a> {
     pub needed: Vec<LibraryId>,
     /// Whether the output has a dynamic section.
     pub is_dynamic: bool,
-    /// By name: the first definition in a needed library.
+    /// By name: the first definition in a needed library or, for some weak references, in one that it loads.
     imports: &'a [Import],
     pub run_time: RunTime<'a>,
     /// Common symbols that have lost their name to something other than an object's strong definition.
@@ -110,6 +110,15 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, mut inputs: Inputs<'a>, loaded: Loaded<'a>) 
     let run_time = run_time::survey(cx, &mut inputs, &loaded, &needed, &mut answers)?;
     let names = loaded.reader.names;
     let imports: &mut [Import] = table(cx, if outcome.needed.is_empty() { 0 } else { names.id_bound() });
+    // A weak reference may be met by a library that only another library depends on. Position-independent code
+    // leaves that to the loader. Code for a fixed address cannot, and would see null where its data sees an address.
+    for &library in run_time.indirect.iter().rev().filter(|_| !link.is_position_independent()) {
+        for definition in answers[library.index()].definitions.iter().rev() {
+            if outcome.seen[definition.name.index()].is_weakly_wanted() {
+                imports[definition.name.index()] = Import { library, index: definition.index };
+            }
+        }
+    }
     for &(_, library) in outcome.needed.iter().rev() {
         for definition in answers[library.index()].definitions.iter().rev() {
             imports[definition.name.index()] = Import { library, index: definition.index };

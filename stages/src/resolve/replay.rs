@@ -27,6 +27,8 @@ pub struct Outcome<'a> {
     pub in_dropped_libraries: Set<NameId>,
     pub sought_backwards: Set<NameId>,
     pub displaced_commons: Map<NameId, Displacer>,
+    /// By name, at the end of the command line.
+    pub seen: Vec<Seen>,
 }
 
 pub struct Replay<'r, 'a> {
@@ -114,6 +116,7 @@ impl<'r, 'a> Replay<'r, 'a> {
             extractions: replay.extractions,
             needed: replay.needed,
             displaced_commons: replay.displaced_commons,
+            seen: replay.seen,
         })
     }
 

@@ -16,6 +16,8 @@ pub struct RunTime<'a> {
     pub wants: Vec<(LibraryId, &'a [u8])>,
     /// All the libraries that will be loaded, if what they want is to be checked and can be.
     pub checked: Vec<LibraryId>,
+    /// The libraries that will be loaded only because others depend on them, in the loader's order.
+    pub indirect: Vec<LibraryId>,
 }
 
 /// A program's variable `times` or `y1` has nothing to do with the C library's function of that name. If it were
@@ -75,7 +77,7 @@ pub fn survey<'a>(
         }
     }
 
-    let mut wants = Vec::new();
+    let (mut wants, indirect) = (Vec::new(), closure.libraries[needed.len()..].to_vec());
     let checked = if should_check && closure.is_complete { closure.libraries } else { Vec::new() };
     let files = || checked.iter().map(|library| &inputs.libraries[library.index()].file);
     for &id in &checked {
@@ -97,5 +99,5 @@ pub fn survey<'a>(
             }
         }
     }
-    Ok(RunTime { known, wants, checked })
+    Ok(RunTime { known, wants, checked, indirect })
 }

@@ -59,6 +59,13 @@ impl Seen {
         self.contains(Self::REFERENCE) && !self.contains(Self::COMMON) && !self.is_defined()
     }
 
+    /// Whether objects use the name only weakly, and nothing defines it.
+    pub fn is_weakly_wanted(self) -> bool {
+        self.contains(Self::WEAK_REFERENCE)
+            && !self.intersects(Self::FROM_OBJECT | Self::COMMON | Self::RESTRICTED)
+            && !self.is_defined()
+    }
+
     pub const fn is_common(self) -> bool {
         self.contains(Self::COMMON) && !self.contains(Self::DEFINITION)
     }

@@ -169,11 +169,13 @@ fn link_to_next<T>(out: &Cursor) -> u32 {
 fn write_indexes(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let entries = &image.dynamic.symbols.entries;
     for entry in &entries[entries_of(piece, entries.len())] {
+        // Versions are asked only of the libraries that the output names.
         let needed = entry.subject.import(&image.resolved).and_then(|import| {
-            Some((import.library, image.resolved.library(import).version_name(import.index)?))
+            let version = image.resolved.library(import).version_name(import.index)?;
+            image.dynamic.versions.indexes.get(&(import.library, version))
         });
         out.put(match (needed, entry.subject) {
-            (Some(version), _) => image.dynamic.versions.indexes[&version],
+            (Some(&index), _) => index,
             (None, Subject::Version(index)) => index,
             (None, Subject::Null) => elf::VER_NDX_LOCAL,
             (None, Subject::Global(global)) if global.binding.traits.contains(Traits::EXPORTED) => {
