@@ -19,7 +19,6 @@ FOR_ANY = [
     "--sort-common",
 ]
 FOR_DYNAMIC = ["-z,pack-relative-relocs", "--exclude-libs,ALL", "--disable-new-dtags"]
-FOR_LIBRARY = ["-Bsymbolic -Bsymbolic-functions --dynamic-list=list"]
 FOR_PROGRAM = ["--export-dynamic --dynamic-list=list"]
 # These must not change what a program does, so GNU ld need not know them.
 FOR_SLUICE = ["--icf=safe", "--emit-relocs", "--threads=1 --threads=5", "--schedule=random:1"]
@@ -71,7 +70,15 @@ class Planner:
             script = f"V1 {{ global: {plain[1]}; {plain[2]}; {local} }}; V2 {{ {plain[3]}; }} V1;"
             self.plan.texts[f"{name}.versions"] = script
             inputs.append(f"-Wl,--version-script={name}.versions")
-        self.link(["-shared", "-o", name, f"-Wl,-soname,{name}", *inputs], FOR_ANY + FOR_DYNAMIC + FOR_LIBRARY)
+        bindings = []
+        # With GNU ld, which copy of a unique thread-local the program then uses depends on its TLS model.
+        if not any(unit.is_cxx for unit in units):
+            bindings += ["-Bsymbolic"]
+        # GNU ld does not apply these to an indirect function.
+        if not any(unit.defines_indirect_function for unit in units):
+            bindings += ["-Bsymbolic-functions", "--dynamic-list=list"]
+        choices = FOR_ANY + FOR_DYNAMIC + [" ".join(bindings)] * bool(bindings)
+        self.link(["-shared", "-o", name, f"-Wl,-soname,{name}", *inputs], choices)
         self.libraries.append(name)
 
     def link(self, arguments: list[str], choices: list[str]) -> None:

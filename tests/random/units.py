@@ -58,6 +58,7 @@ class Unit:
     strong: set[str] = field(default_factory=set)
     # Such a unit belongs in a library that has a version script.
     defines_versions: bool = False
+    defines_indirect_function: bool = False
     # The names whose version V1 it defines, and those for which it asks.
     old_definitions: set[str] = field(default_factory=set)
     old_references: set[str] = field(default_factory=set)
@@ -112,6 +113,7 @@ def define(unit: Unit, name: str, value: int, rng: Random) -> str:
     if rng.random() < 0.12:
         attributes += ' __attribute__((visibility("hidden")))'
     if name in INDIRECT and not is_weak and not unit.is_cxx:
+        unit.defines_indirect_function = True
         chooser = f"static long (*choose_{name}(void))(void) {{ return chosen_{name}; }}"
         indirect = f'{attributes} long {name}(void) __attribute__((ifunc("choose_{name}")));'
         return f"{definition(f'chosen_{name}', value, 'static')} {chooser} {indirect}"

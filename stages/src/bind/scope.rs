@@ -211,7 +211,12 @@ impl<'a> Scopes<'a> {
         binding != elf::STB_GNU_UNIQUE
             && match self.symbolic {
                 Symbolic::None => false,
-                Symbolic::All => true,
+                // GNU ld has the loader look up every exported thread-local variable. `-Bsymbolic` makes the loader
+                // find the library's own, but a dynamic list does not.
+                Symbolic::All => {
+                    elf::st_type(symbol.st_info) != elf::STT_TLS
+                        || self.options.symbols.symbolic == Symbolic::All
+                }
                 Symbolic::Functions => !is_data,
                 Symbolic::NonWeak => binding != elf::STB_WEAK,
                 Symbolic::NonWeakFunctions => !is_data && binding != elf::STB_WEAK,
