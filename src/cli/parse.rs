@@ -9,7 +9,7 @@ use sluice_stages::options::{Input, InputFlags, Options, OutputKind};
 use super::error::{Objection, UsageError};
 use super::index::{self, Entry, Kind};
 use super::table::{Action, Arity, Row};
-use super::{DriverOptions, Invocation, Rejected, Request, definitions, reproduce, response_file};
+use super::{DriverOptions, Invocation, Rejected, Request, definitions, reproduce, response_file, values};
 
 pub(super) fn read(arguments: impl Iterator<Item = OsString>) -> Result<Invocation, Rejected> {
     let mut state = State::default();
@@ -28,6 +28,9 @@ fn request(state: &mut State, arguments: impl Iterator<Item = OsString>) -> Resu
         return Ok(Request::Run(program, arguments.collect()));
     }
 
+    if let Some(emulation) = std::env::var_os("LDEMULATION").filter(|name| !name.is_empty()) {
+        state.choose_machine("LDEMULATION=", &emulation);
+    }
     let mut arguments = response_file::expand(arguments)?.into_iter();
     state.link.inputs.reserve(arguments.len());
     if reproduce::may_be_asked_for(arguments.as_slice()) {
@@ -41,7 +44,10 @@ fn request(state: &mut State, arguments: impl Iterator<Item = OsString>) -> Resu
         }
         // Meson puts `--version` in a whole link line. As in GNU ld, what follows is not looked at.
         if let Some(request) = state.request.take() {
-            return Ok(request);
+            return match (state.unknown_machine.take(), request) {
+                (Some(unknown), Request::Line(_)) => Err(unknown),
+                (_, request) => Ok(request),
+            };
         }
     }
     state.finish()
@@ -193,6 +199,7 @@ pub(super) struct State {
     saved_flags: Vec<InputFlags>,
     open_groups: usize,
     first_unknown_keyword: Option<UsageError>,
+    unknown_machine: Option<UsageError>,
 }
 
 impl State {
@@ -236,6 +243,13 @@ impl State {
         Ok(())
     }
 
+    /// Only the last choice has to be one that exists: a build may override its compiler's.
+    pub fn choose_machine(&mut self, origin: &str, emulation: &OsStr) {
+        let machine = values::machine(emulation);
+        self.link.machine = machine.as_ref().ok().copied();
+        self.unknown_machine = machine.err().map(|it| it.about(format!("{origin}{}", emulation.display())));
+    }
+
     pub fn start_lib(&mut self) -> Result<(), Objection> {
         let was_open = std::mem::replace(&mut self.flags.lazy, true);
         if was_open { Err(Objection::Misplaced("cannot be nested")) } else { Ok(()) }
@@ -248,6 +262,9 @@ impl State {
 
     /// Applies the rules that need the whole command line.
     fn finish(&mut self) -> Result<Request, UsageError> {
+        if let Some(unknown) = self.unknown_machine.take() {
+            return Err(unknown);
+        }
         let mut link = Box::new(std::mem::take(&mut self.link));
         let has_script = link.inputs.iter().any(|input| matches!(input, Input::Script(..)));
         let is_asked = self.driver.default_script.is_some() && !has_script;

@@ -28,11 +28,20 @@ fn rows() -> impl Iterator<Item = &'static Row> {
     TOPICS.iter().flat_map(|topic| topic.rows)
 }
 
+/// A value that the option does not refuse as something that Sluice lacks.
+fn example_for(spelling: &str) -> &'static str {
+    match spelling {
+        "-m" => "elf_i386",
+        "-b" | "--format" | "--oformat" => "binary",
+        _ => "4",
+    }
+}
+
 #[test]
 fn every_spelling_reaches_its_own_row() {
     for row in rows() {
         for spelling in row.spellings() {
-            let values = row.choices().map_or_else(|| vec!["4"], Iterator::collect);
+            let values = row.choices().map_or_else(|| vec![example_for(spelling)], Iterator::collect);
             for value in values {
                 let line = match (row.arity(), spelling.len()) {
                     (Arity::None, _) | (Arity::Optional, 2) => spelling.to_owned(),
@@ -167,8 +176,11 @@ fn mistakes_are_explained() {
     for (line, message) in [
         ("--gc-sectoins", "unknown option --gc-sectoins; did you mean --gc-sections?"),
         ("-z noexecstak", "unknown option -z noexecstak; did you mean -z noexecstack?"),
-        ("--hash-style=gun", "--hash-style=gun: expected sysv or gnu or both"),
-        ("--hash-style sysvv", "--hash-style sysvv: expected sysv or gnu or both; did you mean sysv?"),
+        ("--hash-style=gun", "--hash-style=gun: expected sysv or gnu or both or none"),
+        (
+            "--hash-style sysvv",
+            "--hash-style sysvv: expected sysv or gnu or both or none; did you mean sysv?",
+        ),
         ("--shared=yes", "--shared=yes: this option takes no value"),
         ("-o", "-o needs a value"),
         ("-z max-page-size 4096", "-z max-page-size needs a value"),

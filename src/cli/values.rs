@@ -8,7 +8,9 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use sluice_graphs::render::Format;
-use sluice_stages::options::{BuildId, Compression, Machine, Name, NetworkFormat, Permutation, Shuffle};
+use sluice_stages::options::{
+    BuildId, Compression, Compressor, Machine, Name, NetworkFormat, OutputFormat, Permutation, Shuffle,
+};
 
 use super::error::Objection;
 
@@ -29,6 +31,14 @@ pub(super) fn is_elf_format(value: &OsStr) -> Result<bool, Objection> {
     (is_elf || value == "binary")
         .then_some(is_elf)
         .ok_or(Objection::Unsupported("formats other than ELF and raw data"))
+}
+
+pub(super) fn output_format(value: &OsStr) -> Result<OutputFormat, Objection> {
+    match (OutputFormat::flat(value.as_bytes()), is_elf_format(value)) {
+        (Some(flat), _) => Ok(flat),
+        (None, Ok(_)) => Ok(OutputFormat::Elf),
+        (None, Err(_)) => Err(Objection::Unsupported("formats other than ELF, binary, ihex and srec")),
+    }
 }
 
 /// A number as C writes it: hexadecimal after `0x`, octal after `0`, and otherwise decimal.
@@ -53,6 +63,10 @@ fn in_radix(digits: &[u8], radix: u32) -> Result<u64, Objection> {
 
 pub(super) fn count(value: &OsStr) -> Result<usize, Objection> {
     Ok(number(value)?.try_into().unwrap_or(usize::MAX))
+}
+
+pub(super) fn small_count(value: &OsStr) -> Result<u16, Objection> {
+    number(value)?.try_into().map_err(|_| expected("a number below 65536"))
 }
 
 /// JSON, or nothing for no note. Escapes get its commas past `-Wl,`.
@@ -131,13 +145,33 @@ fn hex_bytes(text: &[u8]) -> Result<Vec<u8>, Objection> {
     bytes.filter(|bytes| !bytes.is_empty()).ok_or_else(|| expected("pairs of hexadecimal digits"))
 }
 
-pub(super) fn compression(method: &OsStr) -> Option<Compression> {
-    match method.as_bytes() {
-        b"none" => None,
-        b"zstd" => Some(Compression::Zstd),
-        b"zlib-gnu" => Some(Compression::GnuZlib),
-        _ => Some(Compression::Zlib),
+/// `METHOD` or `METHOD:LEVEL`.
+pub(super) fn compressor(value: &OsStr) -> Result<Option<Compressor>, Objection> {
+    let mut parts = value.as_bytes().splitn(2, |&byte| byte == b':');
+    let (method, levels) = match parts.next().unwrap_or_default() {
+        b"none" if value == "none" => return Ok(None),
+        b"zlib" | b"zlib-gabi" => (Compression::Zlib, 0..=9),
+        b"zlib-gnu" => (Compression::GnuZlib, 0..=9),
+        b"zstd" => (Compression::Zstd, 1..=22),
+        _ => return Err(expected("none, zlib, zlib-gabi, zlib-gnu or zstd")),
+    };
+    // Unless asked, the fastest. `objcopy` can do better when there is time.
+    let level = parts.next().map_or(Ok(1), |digits| in_radix(digits, 10))?;
+    if !levels.contains(&level) {
+        return Err(expected(&format!("a level from {} to {}", levels.start(), levels.end())));
     }
+    Ok(Some(Compressor { method, level: level as u8 }))
+}
+
+/// `NAME=VALUE`, where the name may be a pattern.
+pub(super) fn rule<T>(
+    text: &OsStr,
+    value: fn(&OsStr) -> Result<T, Objection>,
+) -> Result<(Name, T), Objection> {
+    let bytes = text.as_bytes();
+    let equals = bytes.iter().rposition(|&byte| byte == b'=').filter(|&at| at > 0 && at + 1 < bytes.len());
+    let equals = equals.ok_or_else(|| expected("NAME=VALUE"))?;
+    Ok((bytes[..equals].to_vec(), value(OsStr::from_bytes(&bytes[equals + 1..]))?))
 }
 
 /// lld's `PATTERN=SEED`, or mold's `SEED` or nothing.

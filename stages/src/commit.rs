@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity};
 use crate::locate::Image;
 use crate::options::BuildId;
 use crate::synthetic::notes::{NOTE_HEADER_SIZE, build_id_size};
-use crate::write::{Digest, Sink};
+use crate::write::{Digest, Sink, transcribe};
 
 pub fn commit(
     cx: &Cx,
@@ -27,6 +27,7 @@ pub fn commit(
         let (bytes, offset) = id.insert((build_id(style, digests)?, note.offset + NOTE_HEADER_SIZE));
         sink.write_at(bytes, *offset)?;
     }
+    let sink = if image.resolved.directives.is_text() { transcribe(cx, &image, sink)? } else { sink };
     check_inputs(cx)?;
     if let Some(debug_file) = image.debug.file.lock().take() {
         debug_file.commit(cx, &image.layout, id.as_ref(), &sink)?;

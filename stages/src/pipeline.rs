@@ -25,6 +25,7 @@ use crate::synthetic::notes::combine_notes;
 use crate::synthetic::slots::assign_slots;
 use crate::synthetic::symbol_table::list_symbols;
 use crate::unwind::split_unwind_tables;
+use crate::write::headers::drop_section_headers;
 use crate::write::write;
 
 /// What a run leaves, beside its output file.
@@ -83,11 +84,14 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     let layout    = dag.actor("lay out", (&resolved, &sections, &symbols, &live, &gathered, &constants, &strings,
                                           &notes, &slots, &dynamic, &frames, &listed), lay_out);
     let mut image = dag.actor("locate", (take(layout), &remarks), locate);
-    if link.options.debug.gdb_index || link.options.debug.compression.is_some() {
+    if link.options.debug.gdb_index || link.options.debug.compresses() {
         image     = dag.actor("rewrite debug sections", (take(image), &remarks), rewrite_debug_sections);
     }
     if link.options.debug.separate_file.is_some() {
         image     = dag.actor("separate debug file", (take(image), &digests), separate_debug_file);
+    }
+    if link.options.layout.no_section_headers {
+        image     = dag.actor("drop section headers", take(image), drop_section_headers);
     }
     let file      = dag.actor("write", (&image, &digests, &remarks), write);
     let done      = dag.actor("commit", (take(file), &image, take(hashes), &report), commit);

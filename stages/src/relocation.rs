@@ -7,9 +7,10 @@ use crate::bind::Traits;
 use crate::classify::{Standard, View};
 use crate::context::Link;
 use crate::diagnostic::{Diagnostic, Problem};
+use crate::elf::compressed::plain_name;
 use crate::elf::{Rela, RelocationInfo};
 use crate::ids::Referent;
-use crate::options::Options;
+use crate::options::{Interpreter, Options, OutputKind};
 use crate::resolve::Resolved;
 use crate::target::{Base, Field, Formula, Howto, Misfit, Target, TlsModel};
 
@@ -78,9 +79,11 @@ pub enum Refusal {
 impl Rules {
     pub fn new(options: &Options) -> Self {
         Self {
-            is_shared: options.kind == crate::options::OutputKind::Shared,
+            is_shared: options.kind == OutputKind::Shared,
             is_position_independent: options.kind.is_position_independent(),
-            may_relax: !options.no_relax,
+            // A static PIE reaches the code that relocates it through the GOT, which is of no use until then.
+            may_relax: !options.no_relax
+                || (options.kind == OutputKind::Pie && options.dynamic.interpreter == Interpreter::None),
             may_copy: !options.dynamic.no_copy_relocations,
         }
     }
@@ -277,9 +280,15 @@ pub fn may_refer_to_discarded(section: View) -> bool {
 
 /// What debug information gets for the address of dead code. In two kinds of list a pair of zeros is the end.
 #[inline]
-pub fn tombstone(section: View) -> u64 {
+pub fn tombstone(options: &Options, section: View) -> u64 {
+    if !options.debug.tombstones.is_empty()
+        && let Some(value) = options.debug.tombstone_for(&plain_name(section.name()))
+    {
+        return value;
+    }
     let name = section.object.file.elf.section_name_onwards(&section.header());
-    u64::from(name.starts_with(b".debug_ranges\0") || name.starts_with(b".debug_loc\0"))
+    let name = name.strip_prefix(b".z").or(name.get(1..)).unwrap_or_default();
+    u64::from(name.starts_with(b"debug_ranges\0") || name.starts_with(b"debug_loc\0"))
 }
 
 /// What is wrong with a relocation.

@@ -50,6 +50,8 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.driver.time_trace = Some(v.into())),
     flag("--stats, +--perf", "Print what each phase cost.",
         |s| s.driver.stats = true),
+    flag("+--no-stats", "Do not print that (default).",
+        |s| s.driver.stats = false),
     flag("+--fork", "After a large link, free memory and the old output in a helper process (default).",
         |s| s.driver.no_fork = false),
     flag("+--no-fork", "Leave no helper process behind.",

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use sluice_stages::options::{HashStyle, Input, Interpreter, LoaderFlag};
 
-use super::{Row, accepted, flag, refused, value};
-use crate::cli::values::name;
+use super::{Row, accepted, checked, flag, refused, value};
+use crate::cli::values::{name, small_count};
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
@@ -28,10 +28,11 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.dynamic.old_tags = false),
     flag("--disable-new-dtags", "Record the run path as DT_RPATH, and flags as the tags that came before DT_FLAGS.",
         |s| s.link.dynamic.old_tags = true),
-    value("--hash-style=sysv|gnu|both", "Choose the hash tables for dynamic symbols. The default is both.",
+    value("--hash-style=sysv|gnu|both|none", "Choose the hash tables for dynamic symbols. The default is both.",
         |s, v| s.link.dynamic.hash_style = match v.to_str() {
             Some("sysv") => HashStyle::Sysv,
             Some("gnu") => HashStyle::Gnu,
+            Some("none") => HashStyle::None,
             _ => HashStyle::Both,
         }),
     value("-init=SYMBOL", "Call SYMBOL instead of _init on loading.",
@@ -53,12 +54,14 @@ pub(super) const ROWS: &[Row] = &[
         }),
     value("+--pack-dyn-relocs=relr|none", "Turn -z pack-relative-relocs on or off.",
         |s, v| s.link.dynamic.pack_relative_relocations = v == "relr"),
+    checked("--spare-dynamic-tags=COUNT", "Add COUNT unused entries to .dynamic, for tools that add tags later. The default is 0.",
+        |s, v| small_count(v).map(|count| s.link.dynamic.spare_tags = count)),
 
-    accepted("+--no-apply-dynamic-relocs, +--no-use-android-relr-tags", "Sluice writes dynamic relocations this way in any case."),
-    accepted("--spare-dynamic-tags, +--hash-bucket-empty-fraction=NUMBER", "Unused room in a table does not affect the loader."),
+    accepted("+--apply-dynamic-relocs, +--no-apply-dynamic-relocs",
+        "The loader overwrites these fields. As in GNU ld, one with a relative relocation holds its link-time address."),
+    accepted("+--no-use-android-relr-tags", "Sluice writes dynamic relocations this way in any case."),
+    accepted("+--hash-bucket-empty-fraction=NUMBER", "Unused room in a table does not affect the loader."),
 
-    refused("--hash-style=none", "dynamic symbols without a hash table"),
     refused("+--pack-dyn-relocs=android|android+relr", "Android's relocation formats"),
     refused("+--use-android-relr-tags", "Android's relocation formats"),
-    refused("+--apply-dynamic-relocs", "storing the addends of dynamic relocations in place"),
 ];

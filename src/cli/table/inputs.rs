@@ -1,9 +1,9 @@
 //! Options that name inputs, find them, or change how the following ones are read.
 
-use sluice_stages::options::Input;
+use sluice_stages::options::{Input, Remapping};
 
 use super::{Row, accepted, checked, flag, refused, value};
-use crate::cli::values::{is_elf_format, machine};
+use crate::cli::values::{is_elf_format, name, rule};
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
@@ -23,8 +23,16 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.link.inputs.push(Input::Symbols(v.into()))),
     value("-T, --script=FILE", "Read the linker script FILE.",
         |s, v| s.link.inputs.push(Input::Script(v.into(), s.flags))),
-    checked("-m=EMULATION", "Link for this machine; -V lists them. By default the first input decides.",
-        |s, v| machine(v).map(|machine| s.link.machine = Some(machine))),
+    checked("+--remap-inputs=PATTERN=FILE", "Read FILE in place of each input whose path matches. /dev/null leaves the input out.",
+        |s, v| rule(v, |_| Ok(())).map(|_| s.link.search.remappings.push(Remapping::Rule(name(v))))),
+    value("+--remap-inputs-file=FILE", "Apply --remap-inputs to each line of FILE. # starts a comment.",
+        |s, v| s.link.search.remappings.push(Remapping::List(v.into()))),
+    value("-m=EMULATION", "Link for this machine; -V lists them. By default LDEMULATION decides, or else the first input.",
+        |s, v| s.choose_machine("-m ", v)),
+    flag("+--fortran-common", "Link an archive member that initialises a common symbol (default).",
+        |s| s.link.symbols.commons_take_no_members = false),
+    flag("+--no-fortran-common", "Link no archive member for a common symbol.",
+        |s| s.link.symbols.commons_take_no_members = true),
 
     flag("+--fix-cortex-a53-843419", "On AArch64, break up the sequences that a Cortex-A53 can get wrong at the end of a page.",
         |s| s.link.layout.fix_erratum = true),
@@ -64,7 +72,7 @@ pub(super) const ROWS: &[Row] = &[
     checked("+--end-lib", "End the objects that --start-lib began.",
         |s, _| s.end_lib()),
 
-    accepted("-EL, --no-accept-unknown-input-arch, +--fortran-common, +--no-dependent-libraries",
+    accepted("-EL, --no-accept-unknown-input-arch, +--no-dependent-libraries",
         "Sluice reads inputs this way in any case."),
     accepted("+--rsp-quoting=posix", "Response files are always quoted this way."),
     accepted("+--be8, +--fix-arm1176, +--no-fix-arm1176, +--fix-cortex-a8, +--no-fix-cortex-a8, +--fix-v4bx, \
@@ -84,8 +92,7 @@ pub(super) const ROWS: &[Row] = &[
              +--android-memtag-stack", "this machine or its features"),
     refused("-a, -Y, -c, --mri-script=VALUE", "the conventions of HP-UX, Solaris and MRI linkers"),
     refused("+--dependent-libraries", "libraries that an object asks for"),
-    refused("+--no-fortran-common", "leaving out an archive member that defines a common symbol"),
-    refused("+--remap-inputs, +--remap-inputs-file, -C, +--directory=VALUE", "redirecting the paths of inputs"),
+    refused("-C, +--directory=DIR", "changing to another folder"),
     refused("+--rsp-quoting=windows", "Windows quoting in response files"),
     refused("+--split-stack-adjust-size=SIZE", "split stacks"),
 ];

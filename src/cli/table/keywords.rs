@@ -8,7 +8,7 @@ use sluice_stages::options::{LoaderFlag, Visibility};
 
 use super::{Row, accepted, checked, flag, refused, value};
 use crate::cli::parse::State;
-use crate::cli::values::{number, page_size};
+use crate::cli::values::{number, page_size, rule};
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
@@ -75,9 +75,27 @@ pub(super) const ROWS: &[Row] = &[
     flag("-z norelro", "Leave relocated data writable.",
         |s| s.link.layout.no_relro = true),
     flag("-z separate-code", "Let code share no page of the file with anything else (default under a script).",
-        |s| s.link.layout.separate_code = Some(true)),
+        |s| (s.link.layout.separate_code, s.link.layout.separate_segments) = (Some(true), false)),
     flag("-z noseparate-code", "Let code share pages of the file with data (default without a script).",
-        |s| s.link.layout.separate_code = Some(false)),
+        |s| (s.link.layout.separate_code, s.link.layout.separate_segments) = (Some(false), false)),
+    flag("-z separate-loadable-segments", "Let no two segments share a page of the file. Under a script, like -z separate-code.",
+        |s| (s.link.layout.separate_code, s.link.layout.separate_segments) = (Some(true), true)),
+    flag("-z keep-text-section-prefix", "Make output sections of .text.hot, .text.unlikely, .text.startup, .text.exit, .text.split and .text.unknown.",
+        |s| s.link.layout.keep_text_prefixes = true),
+    flag("-z nokeep-text-section-prefix", "Put those in .text (default).",
+        |s| s.link.layout.keep_text_prefixes = false),
+    flag("-z rodynamic", "Make .dynamic read-only, and leave out DT_DEBUG.",
+        |s| s.link.dynamic.is_read_only = true),
+    flag("-z nosectionheader", "Leave out the section headers, and every section that is not loaded.",
+        |s| s.link.layout.no_section_headers = true),
+    flag("-z sectionheader", "Keep them (default).",
+        |s| s.link.layout.no_section_headers = false),
+    checked("-z dead-reloc-in-nonalloc=PATTERN=NUMBER", "In the matching sections that are not loaded, write NUMBER for the address of dead code.",
+        |s, v| rule(v, number).map(|rule| s.link.debug.tombstones.push(rule))),
+    flag("-z nognustack", "Make no PT_GNU_STACK segment.",
+        |s| s.link.layout.no_stack_segment = true),
+    flag("-z gnustack", "Make one (default).",
+        |s| s.link.layout.no_stack_segment = false),
     flag("-z execstack", "Make the stack executable.",
         |s| s.link.layout.executable_stack = Some(true)),
     flag("-z noexecstack", "Never make the stack executable.",
@@ -90,8 +108,15 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| page_size(v).map(|size| s.link.layout.max_page_size = Some(size))),
     checked("-z common-page-size=SIZE", "Expect pages of SIZE bytes.",
         |s, v| page_size(v).map(|size| s.link.layout.common_page_size = Some(size))),
-    flag("-z ibt, -z force-ibt, -z force-bti", "Mark the output as ready for indirect branch tracking or BTI, whatever the inputs say.",
+    flag("-z ibt, -z force-bti", "Mark the output as ready for indirect branch tracking or BTI, whatever the inputs say.",
         |s| s.link.layout.force_ibt = true),
+    flag("-z force-ibt", "Like -z ibt, and warn of each object that lacks the property.",
+        |s| {
+            (s.link.layout.force_ibt, s.link.report.cautions.despite_forcing) = (true, true);
+            if !s.link.report.cautions.missing.iter().any(|(property, _)| *property == MarkedBranches) {
+                report_missing(s, "warning".as_ref(), &[MarkedBranches]);
+            }
+        }),
     flag("-z shstk", "Mark the output as ready for a shadow stack, whatever the inputs say.",
         |s| s.link.layout.force_shadow_stack = true),
     flag("-z ibtplt", "Make a PLT that works with indirect branch tracking.",
@@ -137,8 +162,7 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.layout.start_stop_gc = false),
 
     accepted("-z combreloc, -z nocombreloc", "The loader does not care how dynamic relocations are grouped."),
-    accepted("-z nocommon, -z nokeep-text-section-prefix, \
-              -z notext-unlikely-segment, -z norewrite-endbr, -z sectionheader, -z nomemory-seal, -z gnustack, -z nolrodata-after-bss, \
+    accepted("-z nocommon, -z notext-unlikely-segment, -z norewrite-endbr, -z nomemory-seal, -z nolrodata-after-bss, \
               -z noextern-protected-data, -z rela",
         "Sluice writes its output this way in any case."),
     accepted("-z mark-plt, -z nomark-plt", "The marks only let the loader make the PLT faster."),
@@ -150,15 +174,13 @@ pub(super) const ROWS: &[Row] = &[
 
     refused("-z memory-seal", "adding this property to the output"),
     refused("-z common", "the STT_COMMON symbol type"),
-    refused("-z keep-text-section-prefix, -z text-unlikely-segment", "keeping hot and cold code in separate sections"),
-    refused("-z separate-loadable-segments, -z rodynamic, -z nognustack, -z nosectionheader, -z lrodata-after-bss, \
-             -z wxneeded", "this change to the layout"),
+    refused("-z text-unlikely-segment", "a segment of its own for cold code"),
+    refused("-z lrodata-after-bss, -z wxneeded", "this change to the layout"),
     refused("-z noreloc-overflow", "relocations that overflow"),
     refused("-z report-relative-reloc", "listing relative relocations"),
     refused("-z rewrite-endbr", "removing unused branch targets"),
     refused("-z retpolineplt, -z hazardplt, -z ifunc-noplt", "this form of PLT"),
     refused("-z rel", "dynamic relocations without addends"),
-    refused("-z dead-reloc-in-nonalloc=RULE", "choosing the value of dead debug references"),
 ];
 
 fn report_missing(state: &mut State, level: &OsStr, properties: &[Property]) {

@@ -1,21 +1,19 @@
 //! Options that place sections. Most of them are defined in terms of the default linker script.
 
-use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-use sluice_stages::options::{Name, Orphans, OutputFormat, Paging};
+use sluice_stages::options::{Direction, Orphans, Paging};
 use sluice_stages::script::SortKey;
 
 use super::{Row, checked, flag, value};
-use crate::cli::error::Objection;
-use crate::cli::values::{hexadecimal, is_elf_format, name};
+use crate::cli::values::{hexadecimal, name, output_format, rule, small_count};
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
     value("--default-script, -dT=FILE", "Lay out the output by the script FILE, unless -T gives one that does.",
         |s, v| s.link.layout.default_script = Some(v.into())),
     checked("--section-start=NAME=HEX", "Put the output section NAME at this address.",
-        |s, v| section_start(v).map(|start| s.link.layout.section_starts.push(start))),
+        |s, v| rule(v, hexadecimal).map(|start| s.link.layout.section_starts.push(start))),
     checked("-Ttext=HEX", "Put .text at this address.",
         |s, v| hexadecimal(v).map(|address| s.link.layout.section_starts.push((".text".into(), address)))),
     checked("-Tdata=HEX", "Put .data at this address.",
@@ -32,8 +30,8 @@ pub(super) const ROWS: &[Row] = &[
         |s| (s.link.layout.paging, s.flags.static_only) = (Paging::Omagic, true)),
     flag("--no-omagic, +--no-nmagic", "Align segments to pages (default).",
         |s| s.link.layout.paging = Paging::OnDemand),
-    checked("--oformat=FORMAT", "With binary, write an image of memory without headers. An ELF format's name changes nothing.",
-        |s, v| is_elf_format(v).map(|is_elf| s.link.layout.format = Some(if is_elf { OutputFormat::Elf } else { OutputFormat::Binary }))),
+    checked("--oformat=FORMAT", "Write an image of memory without headers: binary, or as text ihex or srec. An ELF format's name changes nothing.",
+        |s, v| output_format(v).map(|format| s.link.layout.format = Some(format))),
     value("--orphan-handling=place|warn|error|discard", "What to do with a section that no rule of the script takes.",
         |s, v| s.link.layout.orphans = match v.as_bytes() {
             b"warn" => Orphans::Warn,
@@ -43,6 +41,14 @@ pub(super) const ROWS: &[Row] = &[
         }),
     value("--sort-section=name|alignment", "Sort the sections that each wildcard of the script matches.",
         |s, v| s.link.layout.sort_sections = Some(if v == "name" { SortKey::Name } else { SortKey::Alignment })),
+    value("--sort-common[=ascending|descending]", "Sort common symbols by alignment, which saves padding. The default order is descending.",
+        |s, v| s.link.layout.sort_commons = Some(if v == "ascending" { Direction::Ascending } else { Direction::Descending })),
+    flag("+--execute-only, +--xosegment", "Mark the segments that hold only code as not readable.",
+        |s| s.link.layout.execute_only = true),
+    flag("+--no-execute-only, +--no-xosegment", "Let code be read (default).",
+        |s| s.link.layout.execute_only = false),
+    checked("+--spare-program-headers=COUNT", "Add COUNT unused program headers, for tools that add segments later.",
+        |s, v| small_count(v).map(|count| s.link.layout.spare_segments = count)),
     value("--unique[=PATTERN]", "Give each section that matches, or else each orphan, an output section of its own.",
         |s, v| match v.is_empty() {
             true => s.link.layout.unique_orphans = true,
@@ -55,10 +61,3 @@ pub(super) const ROWS: &[Row] = &[
     flag("--print-memory-usage", "Print how full each region of the script's MEMORY is.",
         |s| s.link.report.memory_usage = true),
 ];
-
-fn section_start(value: &OsStr) -> Result<(Name, u64), Objection> {
-    let bytes = value.as_bytes();
-    let equals = bytes.iter().rposition(|&byte| byte == b'=').filter(|&position| position > 0);
-    let equals = equals.ok_or_else(|| Objection::Invalid("expected NAME=ADDRESS".into()))?;
-    Ok((bytes[..equals].to_vec(), hexadecimal(OsStr::from_bytes(&bytes[equals + 1..]))?))
-}

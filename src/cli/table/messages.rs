@@ -92,7 +92,7 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.driver.format = if v == "json" { DiagnosticsFormat::Json } else { DiagnosticsFormat::Text }),
 
     accepted("--warn-constructors, +--no-warn-constructors, --warn-once, \
-              --warn-section-align, --warn-alternate-em, --warn-textrel, \
+              --warn-section-align, --warn-alternate-em, --warn-textrel, +--no-warn-textrel, \
               --warn-shared-textrel, +--no-warn-shared-textrel, +--warn-ifunc-textrel, +--no-warn-ifunc-textrel, \
               +--warn-drop-version, +--no-warn-drop-version, --no-warn-mismatch, \
               +--warn-search-mismatch, --no-warn-search-mismatch, \
@@ -104,5 +104,6 @@ pub(super) const ROWS: &[Row] = &[
 
     refused("+--print-archive-stats, +--print-symbol-counts=VALUE",
         "these reports on archives and symbols"),
+    refused("+--print-dependencies", "this list of references; --dump-gc-graph writes them as a graph"),
     refused("--error-handling-script=FILE", "running a script on errors"),
 ];

@@ -3,7 +3,7 @@
 use sluice_stages::options::{GcAlgorithm, OutputKind, Strip};
 
 use super::{Row, accepted, checked, flag, refused, value};
-use crate::cli::values::{build_id, compression, hexadecimal, number, package_metadata};
+use crate::cli::values::{build_id, compressor, hexadecimal, number, package_metadata, rule};
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
@@ -23,6 +23,8 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.partial.dissolve_groups = true),
     flag("-q, --emit-relocs", "Keep the inputs' relocations in the output, for tools that move its code.",
         |s| s.link.emit_relocations = true),
+    flag("+--no-emit-relocs", "Leave them out (default).",
+        |s| s.link.emit_relocations = false),
     flag("--noinhibit-exec", "Only warn of undefined and duplicate symbols, references to discarded sections and values that do not fit.",
         |s| s.link.tolerate_errors = true),
     flag("--gc-sections", "Leave out the sections that nothing refers to.",
@@ -47,14 +49,16 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| build_id(v).map(|id| s.link.build_id = id)),
     flag("+--no-build-id", "Add no build id (default).",
         |s| s.link.build_id = None),
-    checked("--package-metadata[=JSON]", "Put JSON in .note.package. It may have %XX escapes, and GNU ld's such as %[comma].",
+    checked("--package-metadata, +--encoded-package-metadata[=JSON]", "Put JSON in .note.package. It may have %XX escapes, and GNU ld's such as %[comma].",
         |s, v| package_metadata(v).map(|json| s.link.package_metadata = json)),
     flag("-s, --strip-all", "Leave out the symbol table and debug information.",
         |s| s.link.strip = Strip::All),
     flag("-S, --strip-debug", "Leave out debug information.",
         |s| s.link.strip = Strip::Debug),
-    value("--compress-debug-sections=none|zlib|zlib-gabi|zlib-gnu|zstd", "Compress the debug sections. zlib means zlib-gabi.",
-        |s, v| s.link.debug.compression = compression(v)),
+    checked("--compress-debug-sections=METHOD", "Compress the debug sections: none, zlib or zlib-gabi, zlib-gnu, or zstd. :LEVEL may follow; the default is 1.",
+        |s, v| compressor(v).map(|compressor| s.link.debug.compression = compressor)),
+    checked("+--compress-sections=PATTERN=METHOD", "Do so for the matching output sections, which must not be loaded.",
+        |s, v| rule(v, compressor).map(|rule| s.link.debug.compression_rules.push(rule))),
     flag("+--gdb-index", "Add .gdb_index, with which gdb starts quickly.",
         |s| s.link.debug.gdb_index = true),
     flag("+--no-gdb-index", "Add no such index (default).",
@@ -68,9 +72,9 @@ pub(super) const ROWS: &[Row] = &[
     checked("-Ttext-segment=HEX", "Like --image-base, but the address is hexadecimal even without 0x.",
         |s, v| hexadecimal(v).map(|address| s.link.layout.image_base = Some(address))),
 
-    accepted("--sort-common[=ascending|descending]", "The order of common symbols changes only the padding between them."),
-    accepted("+--no-execute-only, +--no-xosegment, +--no-debug-names, \
-              +--no-incremental, +--no-branch-to-branch, \
+    accepted("+--debug-names, +--no-debug-names", "A debugger reads the objects' indexes of names whether or not they are merged."),
+    accepted("+--enable-linker-version, +--disable-linker-version", ".comment names Sluice in any case."),
+    accepted("+--discard-sframe, +--no-zero-to-bss, +--no-incremental, +--no-branch-to-branch, \
               +--no-optimize-bb-jumps, +--no-text-reorder, +--ctors-in-init-array, --no-ctf-variables",
         "Sluice writes its output this way in any case."),
     accepted("+--rosegment, +--no-rosegment", "Whether constants share a segment with code is decided by -z separate-code."),
@@ -85,11 +89,14 @@ pub(super) const ROWS: &[Row] = &[
         |_, v| number(v).map(drop)),
 
     refused("--task-link=SYMBOL", "task-level linking"),
-    refused("+--compress-sections=RULE", "compressing sections by pattern"),
-    refused("+--debug-names", "merging the DWARF 5 index of names"),
     refused("+--strip-debug-non-line, +--strip-debug-gdb", "leaving out part of the debug information"),
     refused("--ctf-variables, --ctf-share-types[=VALUE]", "merging CTF type information"),
-    refused("+--execute-only, +--xosegment", "code that cannot be read"),
+    refused("+--section-order, +--section-align, +--physical-image-base=VALUE", "mold's stand-ins for a linker script"),
+    refused("+--start-stop", "__start_ and __stop_ symbols for every section"),
+    refused("+--filler=BYTE", "choosing the bytes between sections"),
+    refused("+--zero-to-bss", "leaving sections of zeros out of the file"),
+    refused("+--relocatable-merge-sections", "joining sections of different names with -r, except by a script"),
+    refused("+--rewrite-endbr", "removing unused branch targets"),
     refused("+--rosegment-gap=SIZE", "a gap between the segments of code and constants"),
     refused("--enable-non-contiguous-regions, --enable-non-contiguous-regions-warnings",
         "letting input sections spill from one output section into another"),
@@ -98,7 +105,6 @@ pub(super) const ROWS: &[Row] = &[
     refused("+--bp-compression-sort, +--bp-startup-sort, +--irpgo-profile, +--bp-compression-sort-startup-functions, \
              +--verbose-bp-section-orderer[=VALUE]", "ordering sections by balanced partitioning"),
     refused("+--no-ctors-in-init-array", "keeping .ctors apart from .init_array"),
-    refused("+--spare-program-headers=COUNT", "reserving program headers"),
     refused("--force-exe-suffix", "adding .exe to the name of the output"),
     refused("+--incremental, +--incremental-full, +--incremental-update, +--incremental-changed, +--incremental-unchanged, \
              +--incremental-unknown, +--incremental-startup-unchanged, +--incremental-base, +--incremental-patch[=VALUE]",

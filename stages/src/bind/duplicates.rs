@@ -4,6 +4,7 @@ use super::bids::{Bids, Class, is_discarded};
 use crate::classify::Sections;
 use crate::context::{Link, Remarks};
 use crate::diagnostic::{Diagnostic, Errors, Problem, Result};
+use crate::elf::SHF_GROUP;
 use crate::elf::object::Home;
 use crate::hints::definition_line;
 use crate::ids::{NameId, Set, SymbolId};
@@ -26,8 +27,26 @@ impl Duplicate {
         }
         // `.symver foo, foo@@V` leaves two symbols for one definition, and headers repeat absolute ones.
         let theirs = resolved.symbol(self.winner);
-        (ours.st_shndx, ours.st_value) != (theirs.st_shndx, theirs.st_value)
-            || (self.loser.object != self.winner.object && home != Home::Absolute)
+        let are_two = (ours.st_shndx, ours.st_value) != (theirs.st_shndx, theirs.st_value)
+            || (self.loser.object != self.winner.object && home != Home::Absolute);
+        are_two && !self.mixes_styles_of_copy(resolved)
+    }
+
+    /// Before groups, a `.gnu.linkonce` section said that one copy is enough. Until glibc 2.32, the start files for
+    /// i386 said so of a function that compilers put in a group.
+    #[cold]
+    fn mixes_styles_of_copy(&self, resolved: &Resolved) -> bool {
+        let style = |symbol: SymbolId| {
+            let file = resolved.object(symbol.object).file;
+            let Ok(Home::Section(section)) = file.home(symbol.index, &resolved.symbol(symbol)) else {
+                return None;
+            };
+            let header = file.elf.header(section).ok()?;
+            let is_grouped = header.sh_flags & u64::from(SHF_GROUP) != 0;
+            (is_grouped || file.elf.section_name_onwards(&header).starts_with(b".gnu.linkonce."))
+                .then_some(is_grouped)
+        };
+        style(self.winner).zip(style(self.loser)).is_some_and(|(first, second)| first != second)
     }
 }
 

@@ -63,6 +63,13 @@ fn offer_all(finder: &mut Finder, link: &Link, sections: &Sections, nodes: Nodes
         let kind = if value == Provided::TlsModuleBase { Traits::THREAD_LOCAL } else { Traits::empty() };
         finder.offer(name.as_bytes(), value, Binding { node: Nodes::NONE, traits: kind }, remark);
     }
+    // It tells `__cxa_atexit` which module a destructor belongs to, and any address in the module will do. The
+    // compiler's start files define it, so code that is linked without them, and asks only weakly, expects a null.
+    let is_needed = |name| finder.bids.remarks(name).contains(Remark::STRONG_REFERENCE);
+    if resolved.find(b"__dso_handle").is_some_and(is_needed) {
+        let binding = Binding { node: Nodes::NONE, traits: Traits::empty() };
+        finder.offer(b"__dso_handle", Provided::FileHeader, binding, Remark::HIDDEN);
+    }
     let visibility = match link.options.symbols.start_stop_visibility {
         Visibility::Default => Remark::empty(),
         Visibility::Protected => Remark::PROTECTED,

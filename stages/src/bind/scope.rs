@@ -248,7 +248,8 @@ fn replaces_version_in_library(resolved: &Resolved, symbol: &Versioned) -> bool 
     let (mut files, hash) =
         (resolved.libraries.iter().map(|library| &library.file), elf::gnu_hash(symbol.base));
     files.any(|file| {
-        file.find(symbol.base, hash, |index| file.version_name(index) == Some(symbol.version)).is_some()
+        file.find(symbol.base, hash, |index| file.version_name(index).unwrap_or_default() == symbol.version)
+            .is_some()
     })
 }
 

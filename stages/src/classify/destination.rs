@@ -96,7 +96,7 @@ standard_sections! {
     Constructors ".ctors" SHT_PROGBITS DATA,
     Destructors ".dtors" SHT_PROGBITS DATA,
     RelocatedData ".data.rel.ro" SHT_PROGBITS DATA,
-    Dynamic ".dynamic" SHT_DYNAMIC DATA,
+    Dynamic ".dynamic" SHT_DYNAMIC READ,
     Got ".got" SHT_PROGBITS DATA,
     GotPlt ".got.plt" SHT_PROGBITS DATA,
     RelocatedBss ".bss.rel.ro" SHT_NOBITS DATA,
@@ -150,6 +150,16 @@ impl Standard {
     pub fn is_root(self) -> bool {
         matches!(self, Self::Interpreter | Self::Init | Self::Fini)
             || (Self::PreinitArray..=Self::Destructors).contains(&self)
+    }
+
+    /// Compilers sort functions by how often they run, and say so in the names of their sections.
+    pub const TEXT_PREFIXES: [&str; 6] =
+        [".text.unlikely", ".text.exit", ".text.startup", ".text.hot", ".text.split", ".text.unknown"];
+
+    /// Which of those a name has. The name is given as for [`Self::for_input`].
+    pub fn text_prefix(name: &[u8]) -> Option<&'static [u8]> {
+        let mut prefixes = Self::TEXT_PREFIXES.into_iter().map(str::as_bytes);
+        prefixes.find(|prefix| matches!(name.strip_prefix(*prefix), Some([0 | b'.', ..])))
     }
 
     /// The place for an input section, given its name and whatever follows that in the string table.

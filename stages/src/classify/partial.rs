@@ -64,11 +64,11 @@ impl<'a> Rules<'a> {
         &mut self,
         object: &Object<'a>,
         index: u32,
+        name: &'a [u8],
         header: &SectionHeader,
         section: &mut Section,
     ) -> Parsed<Identity<'a>> {
         let (file, flags) = (&object.file.elf, header.sh_flags as u32);
-        let name = file.section_name(header)?;
         let standard = Standard::for_input(file.section_name_onwards(header))
             .filter(|standard| standard.header().0.as_bytes() == name);
         let number = |index: u32| object.section(index).0.to_le_bytes();

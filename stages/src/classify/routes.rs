@@ -153,6 +153,7 @@ impl<'a> Routes<'a> {
                     .then(|| object.file.elf.section_name(&header))
                 {
                     Some(Ok(name)) => {
+                        let name = &*elf::compressed::plain_name(name);
                         let flags = header.sh_flags as u32;
                         let stays_apart =
                             (keeps_groups && flags & elf::SHF_GROUP != 0) || self.is_unique(name);

@@ -1,5 +1,6 @@
 //! The rules for one section: by type, by flags and by name.
 
+use std::borrow::Cow;
 use std::os::unix::ffi::OsStrExt;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -174,6 +175,14 @@ impl<'r, 'a> Classifier<'r, 'a> {
         }
 
         section.destination = match Standard::for_input(name) {
+            Some(_)
+                if self.options.layout.keep_text_prefixes
+                    && self.is_usual
+                    && let Some(prefix) = Standard::text_prefix(name) =>
+            {
+                self.findings.custom.extend((flags & SHF_ALLOC != 0).then_some(id));
+                self.custom_destination(prefix, id)
+            }
             Some(standard) if self.is_usual => {
                 let standard = redirect_constructors(object, standard, section);
                 flags |= standard.header().2;
@@ -181,7 +190,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 standard.into()
             }
             standard => {
-                let name = object.file.elf.section_name(header).map_err(malformed)?;
+                let mut name = object.file.elf.section_name(header).map_err(malformed)?;
                 if self.consume(object, header, name).map_err(malformed)? {
                     return Ok(());
                 }
@@ -190,10 +199,8 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 if matches!(routed, Routed::Discarded) {
                     return Ok(());
                 }
-                if name.starts_with(b".zdebug") {
-                    let problem = Problem::Unsupported("the .zdebug form of compression".into());
-                    let problem = problem.at(object.file.place(index, None));
-                    return Err(problem.with_note("recompile with -gz=zlib in place of -gz=zlib-gnu").into());
+                if let Cow::Owned(plain) = compressed::plain_name(name) {
+                    (name, flags) = (self.arena.copy(&plain), flags | SHF_COMPRESSED);
                 }
                 is_root |= matches!(header.sh_type, SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY)
                     || (header.sh_type == SHT_NOTE && flags & (SHF_GROUP | SHF_LINK_ORDER) == 0)
@@ -233,7 +240,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
                     (_, Some(rules)) => {
                         is_root |= standard.is_some_and(Standard::is_root);
                         self.findings.groups.extend((header.sh_type == SHT_GROUP).then_some(id));
-                        match rules.identity(object, index, header, section).map_err(malformed)? {
+                        match rules.identity(object, index, name, header, section).map_err(malformed)? {
                             Identity::Standard(standard) => standard.into(),
                             Identity::Key(key) => self.custom_destination(key, id),
                         }

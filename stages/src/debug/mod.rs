@@ -40,8 +40,8 @@ pub fn rewrite_debug_sections<'r, 'a>(
     if cx.options.debug.gdb_index {
         gdb_index::add(cx, &mut image, &remarks)?;
     }
-    if let Some(method) = cx.options.debug.compression {
-        compress::compress(cx, &mut image, method)?;
+    if cx.options.debug.compresses() {
+        compress::compress(cx, &mut image)?;
     }
     image.layout.reflow(start)?;
     Ok(image)

@@ -1,5 +1,7 @@
 //! Compressed sections. One starts with a header that gives the method, and the size and alignment of what
-//! follows once it is expanded.
+//! follows once it is expanded. In GNU's older form the name starts with `.zdebug`, and the header is `ZLIB` and the size.
+
+use std::borrow::Cow;
 
 use super::{Class, read};
 use crate::diagnostic::Problem;
@@ -11,6 +13,16 @@ const BEST_RATIO: u64 = 32 << 10;
 const DAMAGED: Problem = Problem::Malformed("compressed data is damaged, or not of the size that it claims");
 pub const ELFCOMPRESS_ZLIB: u32 = 1;
 pub const ELFCOMPRESS_ZSTD: u32 = 2;
+const GNU_MAGIC: &[u8] = b"ZLIB";
+
+/// What a section is called once it is expanded.
+#[inline]
+pub fn plain_name(name: &[u8]) -> Cow<'_, [u8]> {
+    match name.strip_prefix(b".zdebug") {
+        Some(rest) => [b".debug", rest].concat().into(),
+        None => name.into(),
+    }
+}
 
 pub struct Compressed<'a> {
     method: u32,
@@ -23,13 +35,23 @@ impl<'a> Compressed<'a> {
     /// Each of the header's three fields takes the room of an address.
     pub fn parse(bytes: &'a [u8], class: Class) -> Result<Self, Problem> {
         let word = class.word_size();
-        match (read(bytes, 0), class.read::<u64>(bytes, word), class.read(bytes, 2 * word)) {
+        let (fields, header_size) = match bytes.strip_prefix(GNU_MAGIC).and_then(<[u8]>::first_chunk) {
+            Some(size) => (
+                (Some(ELFCOMPRESS_ZLIB), Some(u64::from_be_bytes(*size)), Some(1)),
+                GNU_MAGIC.len() + size.len(),
+            ),
+            None => (
+                (read(bytes, 0), class.read::<u64>(bytes, word), class.read(bytes, 2 * word)),
+                3 * word as usize,
+            ),
+        };
+        match fields {
             (_, Some(size), _) if size > MAX_EXPANDED_SIZE => {
                 Err(Problem::Limit("a compressed section expands to 4 GiB or more".into()))
             }
             (_, Some(size), _) if size / BEST_RATIO > bytes.len() as u64 => Err(DAMAGED),
             (Some(method @ (ELFCOMPRESS_ZLIB | ELFCOMPRESS_ZSTD)), Some(size), Some(alignment)) => {
-                Ok(Self { method, size, alignment, stream: &bytes[3 * word as usize..] })
+                Ok(Self { method, size, alignment, stream: &bytes[header_size..] })
             }
             (Some(method), _, Some(_)) => Err(Problem::Unsupported(format!("compression method {method}"))),
             _ => Err(Problem::Malformed("a compression header is cut short")),

@@ -28,7 +28,7 @@ use crate::gather::Gathered;
 use crate::ids::Map;
 use crate::mark::Live;
 use crate::merge::Merged;
-use crate::options::{Options, OutputFormat};
+use crate::options::Options;
 use crate::resolve::Resolved;
 use crate::shrink::Edited;
 use crate::synthetic::dynamic::Dynamic;
@@ -267,7 +267,7 @@ impl<'a> Layout<'a> {
 
     /// Whether the output is an image of memory, and no ELF file.
     pub fn is_flat(&self) -> bool {
-        self.contents.resolved.directives.format == Some(OutputFormat::Binary)
+        self.contents.resolved.directives.is_flat()
     }
 
     /// The size of the file header, with this many program headers.

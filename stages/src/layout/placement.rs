@@ -124,13 +124,8 @@ impl<'a> Placements<'a> {
             }
         }
         // A label in `.eh_frame` marks where its object's records begin: crtbegin registers all from its own on.
-        // The final link counts a label from the first FDE, so in an object one that comes before them all has to be 0.
-        let first = contents
-            .frames
-            .table_offsets()
-            .next()
-            .map(|(_, offset)| offset)
-            .filter(|_| cx.options.is_partial());
+        // One that comes before every FDE stands for the whole table, with the CIEs that lead it.
+        let first = contents.frames.table_offsets().next().map(|(_, offset)| offset);
         for (section, offset) in contents.frames.table_offsets() {
             let offset = if first == Some(offset) { 0 } else { offset };
             table[section.index()].store(frames.plus(offset).0, Relaxed);

@@ -52,6 +52,7 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     let mut loads = plan_loads(options, &outputs[..loaded], page);
     let mut others = plan_others(options, contents, &outputs[..loaded]);
     others.extend(plan_attributes(target, outputs));
+    others.extend((0..options.layout.spare_segments).map(|_| Segment::new(PT_NULL, 0, 0, 0..0)));
     let has_interpreter = others.first().is_some_and(|segment| segment.header.p_type == PT_INTERP);
     let count = loads.len() + others.len() + usize::from(has_interpreter);
     if count >= u16::MAX.into() {
@@ -67,8 +68,13 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     let (mut after_code, mut shadow_end) = (false, 0);
     for (index, load) in loads.iter_mut().enumerate() {
         let is_code = load.header.p_flags & PF_X != 0;
-        let separate =
-            if options.layout.separate_code == Some(true) && (is_code || after_code) { page } else { 1 };
+        let separate = if options.layout.separate_segments
+            || (options.layout.separate_code == Some(true) && (is_code || after_code))
+        {
+            page
+        } else {
+            1
+        };
         let (before, members) = (cursor, &mut outputs[load.outputs.clone()]);
         // A segment's zeroed tail has no bytes in the file, but tools that match sections to segments by offset
         // act as if it had. If the next segment's own tail would lie across that shadow's end, it starts there.
@@ -164,8 +170,11 @@ fn is_thread_local(output: &Output) -> bool {
     output.has_flag(SHF_TLS) && output.has_flag(SHF_ALLOC) && output.has_header
 }
 
-fn permissions(output: &Output) -> u32 {
-    PF_R | (u32::from(output.has_flag(SHF_WRITE)) * PF_W) | (u32::from(output.has_flag(SHF_EXECINSTR)) * PF_X)
+fn permissions(output: &Output, options: &Options) -> u32 {
+    match (output.has_flag(SHF_WRITE), output.has_flag(SHF_EXECINSTR)) {
+        (false, true) if options.layout.execute_only => PF_X,
+        (is_writable, is_code) => PF_R | (u32::from(is_writable) * PF_W) | (u32::from(is_code) * PF_X),
+    }
 }
 
 /// The first segment also holds the file's headers.
@@ -176,11 +185,11 @@ fn plan_loads(options: &Options, outputs: &[Output], page: u64) -> Vec<Segment> 
         let last = loads.len() - 1;
         if output.has_header {
             let relro = is_relro(output, options);
-            if permissions(output) != loads[last].header.p_flags
+            if permissions(output, options) != loads[last].header.p_flags
                 || (relro != in_relro && (relro || output.is_in_file()))
                 || (in_bss && output.is_in_file())
             {
-                loads.push(Segment::new(PT_LOAD, permissions(output), page, index..index));
+                loads.push(Segment::new(PT_LOAD, permissions(output, options), page, index..index));
             }
             (in_relro, in_bss) = (relro, !output.is_in_file() && !is_thread_local(output));
         }
@@ -203,7 +212,11 @@ fn plan_others(options: &Options, contents: &Contents, outputs: &[Output]) -> Ve
         |kind, flags, section: Standard| around(kind, flags, &|output| output.destination == section.into());
     let mut segments: Vec<Segment> = Vec::new();
     segments.extend(only(PT_INTERP, PF_R, Standard::Interpreter));
-    segments.extend(only(PT_DYNAMIC, PF_R | PF_W, Standard::Dynamic));
+    segments.extend(only(
+        PT_DYNAMIC,
+        if options.dynamic.is_read_only { PF_R } else { PF_R | PF_W },
+        Standard::Dynamic,
+    ));
     for (index, note) in outputs
         .iter()
         .enumerate()
@@ -224,7 +237,7 @@ fn plan_others(options: &Options, contents: &Contents, outputs: &[Output]) -> Ve
 
     let mut stack = Segment::new(PT_GNU_STACK, contents.notes.stack_flags(), 16, 0..0);
     stack.header.p_memsz = options.layout.stack_size.unwrap_or(0);
-    segments.push(stack);
+    segments.extend((!options.layout.no_stack_segment).then_some(stack));
     segments.extend(around(PT_GNU_RELRO, PF_R, &|output| is_relro(output, options)));
     segments
 }

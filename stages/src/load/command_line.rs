@@ -37,6 +37,12 @@ pub fn object<'a>(link: &Link<'a>, inputs: &Inputs<'a>) -> &'a ObjectFile<'a> {
     if !link.is_shared() && !link.options.is_partial() && !directives.script.lays_out {
         CUSTOMARY_NAMES.into_iter().for_each(|name| add(name, elf::STB_WEAK, elf::SHN_UNDEF));
     }
+    // Debuggers look for it by name.
+    if !link.options.is_partial()
+        && (link.options.kind.is_position_independent() || !inputs.libraries.is_empty())
+    {
+        add(b"_DYNAMIC", elf::STB_WEAK, elf::SHN_UNDEF);
+    }
     if let Pass::AfterCompiling(relink) = link.pass {
         // One hidden reference hides the definition too.
         relink.hidden.iter().for_each(|name| add(name, elf::STB_WEAK, elf::SHN_UNDEF));

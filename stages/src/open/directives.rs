@@ -66,16 +66,30 @@ impl Directives {
         self.output.as_deref().filter(|_| options.output.is_none()).unwrap_or(options.output_path())
     }
 
+    /// Whether the output is an image of memory, and no ELF file.
+    pub fn is_flat(&self) -> bool {
+        self.format.is_some_and(|format| format != OutputFormat::Elf)
+    }
+
+    /// Whether that image is written out as text.
+    pub fn is_text(&self) -> bool {
+        matches!(self.format, Some(OutputFormat::IntelHex | OutputFormat::SRecords))
+    }
+
     pub(super) fn check_combinations(&self, options: &Options) -> Result<()> {
         let refusal = if self.script.allocates_commons && options.keeps_commons() {
             "FORCE_COMMON_ALLOCATION with -r, unless -d is given too"
         } else if self.script.allocates_groups && options.keeps_groups() {
             "FORCE_GROUP_ALLOCATION with -r, unless --force-group-allocation is given too"
-        } else if self.format == Some(OutputFormat::Binary) && options.is_partial() {
+        } else if options.layout.no_section_headers
+            && (options.keeps_relocations() || options.debug.separate_file.is_some())
+        {
+            "-z nosectionheader with -r, --emit-relocs or --separate-debug-file"
+        } else if self.is_flat() && options.is_partial() {
             "binary output with -r"
-        } else if self.format == Some(OutputFormat::Binary)
+        } else if self.is_flat()
             && (options.debug.gdb_index
-                || options.debug.compression.is_some()
+                || options.debug.compresses()
                 || options.debug.separate_file.is_some())
         {
             "binary output together with options for debug information, which it does not have"

@@ -37,7 +37,7 @@ pub struct ArchiveContents<'a> {
 pub fn open_request<'a>(searcher: &Searcher<'a>, request: &Request<'a>) -> Result<Opened<'a>> {
     let cannot_open = |path: &Path, cause| Problem::io("open", &cause).at(path);
     if let Wanted::Path(path) | Wanted::Symbols(path) = request.wanted {
-        let path = searcher.under_sysroot(path);
+        let path = searcher.substitutes.find(path).unwrap_or_else(|| searcher.under_sysroot(path));
         let data = searcher.store.read(path).map_err(|cause| cannot_open(path, cause))?;
         return identify(path, data, request, searcher);
     }

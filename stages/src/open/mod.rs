@@ -5,6 +5,7 @@ mod dependencies;
 mod directives;
 mod identify;
 mod machine;
+mod remap;
 mod scripts;
 mod search;
 mod symbols_only;
@@ -116,6 +117,7 @@ fn open_for<'a>(cx: &Cx<'_, 'a>, target: &'static Description) -> Result<Inputs<
     let mut top: Vec<Node> = cx.options.inputs.iter().map(|input| tree.node_for_option(input)).collect();
     let mut directives = Directives::from_options(cx)?;
     let searcher = &mut Searcher::new(cx.shared(), target);
+    searcher.substitutes = remap::Substitutes::new(cx.shared())?.into();
     tree.open_all(cx, searcher, &mut directives)?;
     top.extend(tree.finish_scripts(cx, searcher, &mut directives)?);
     top.splice(..0, tree.startup);

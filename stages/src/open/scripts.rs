@@ -80,9 +80,11 @@ impl<'a> Tree<'a> {
                 }
                 Command::Output(name) => _ = directives.output.get_or_insert_with(|| as_path(&name).into()),
                 Command::OutputFormat([default, little]) => {
-                    let is_binary = is_binary(&default, "OUTPUT_FORMAT")
-                        .or_else(|error| is_binary(&little, "").or(Err(error)))?;
-                    let format = if is_binary { OutputFormat::Binary } else { OutputFormat::Elf };
+                    let named = |name: &[u8]| match OutputFormat::flat(name) {
+                        Some(flat) => Ok(flat),
+                        None => is_binary(name, "OUTPUT_FORMAT").map(|_| OutputFormat::Elf),
+                    };
+                    let format = named(&default).or_else(|error| named(&little).or(Err(error)))?;
                     directives.format = directives.format.or((stage != Stage::Implicit).then_some(format));
                 }
                 Command::OutputArch(_) => {}
@@ -116,8 +118,8 @@ impl<'a> Tree<'a> {
             self.open_all(cx, searcher, directives)?;
         }
 
+        directives.script.lays_out |= options.layout.needs_script() || directives.is_flat();
         let script = &mut directives.script;
-        script.lays_out |= options.layout.needs_script() || directives.format == Some(OutputFormat::Binary);
         if script.lays_out && !script.replaces_default() {
             let source = default_script_for(options, searcher.target.machine);
             let path = Path::new("<default script>");

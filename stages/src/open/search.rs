@@ -4,7 +4,9 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::remap::Substitutes;
 use crate::context::Link;
 use crate::script::ScriptInput;
 use crate::storage::Store;
@@ -38,6 +40,7 @@ pub enum Wanted<'a> {
 pub struct Searcher<'a> {
     pub store: &'a Store,
     pub target: &'static Description,
+    pub substitutes: Arc<Substitutes<'a>>,
     sysroot: Option<&'a Path>,
     folders: Vec<PathBuf>,
     only_command_line_folders: bool,
@@ -72,6 +75,7 @@ impl<'a> Searcher<'a> {
         let mut searcher = Self {
             store: link.store,
             target,
+            substitutes: Arc::default(),
             sysroot: options.sysroot.as_deref(),
             folders: Vec::new(),
             only_command_line_folders: options.no_default_folders,
@@ -127,7 +131,10 @@ impl<'a> Searcher<'a> {
         };
         let searched = (0..self.folders.len() * names.len())
             .map(move |step| self.folders[step / names.len()].join(&names[step % names.len()]));
-        first.into_iter().chain(searched)
+        first.into_iter().chain(searched).map(|path| match self.substitutes.find(&path) {
+            Some(substitute) if self.store.has_file(&path) => substitute.into(),
+            _ => path,
+        })
     }
 
     /// Even the name of a file may start at the sysroot.

@@ -28,7 +28,14 @@ pub fn extract<'a>(
             (file.first_global as u32..).zip(file.globals().iter().map(|symbol| symbol.get()))
         {
             let name = file.symbol_name(index)?;
-            let has_address = matches!(file.home(index, &symbol)?, Home::Absolute | Home::Section(_))
+            let home = file.home(index, &symbol)?;
+            // In an object, a value counts from its section, to which a script may have given an address.
+            let base = match home {
+                Home::Section(section) if kind == elf::ET_REL => file.elf.header(section)?.sh_addr,
+                _ => 0,
+            };
+            let symbol = elf::Sym { st_value: base.wrapping_add(symbol.st_value), ..symbol };
+            let has_address = matches!(home, Home::Absolute | Home::Section(_))
                 && elf::st_type(symbol.st_info) != elf::STT_TLS;
             // Those are to describe the program that is being linked.
             if has_address && !CUSTOMARY_NAMES.contains(&name) {

@@ -24,6 +24,10 @@ pub struct DynamicOptions {
     /// `--audit` and `--depaudit`.
     pub auditors: Vec<OsString>,
     pub dependency_auditors: Vec<OsString>,
+    /// `-z rodynamic`.
+    pub is_read_only: bool,
+    /// `--spare-dynamic-tags`.
+    pub spare_tags: u16,
     /// `-z now`.
     pub bind_now: bool,
     /// The `-z` keywords that only set a bit in `DT_FLAGS` or `DT_FLAGS_1`.
@@ -61,6 +65,17 @@ pub enum HashStyle {
     Gnu,
     #[default]
     Both,
+    None,
+}
+
+impl HashStyle {
+    pub(crate) fn has_sysv(self) -> bool {
+        matches!(self, Self::Sysv | Self::Both)
+    }
+
+    pub(crate) fn has_gnu(self) -> bool {
+        matches!(self, Self::Gnu | Self::Both)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

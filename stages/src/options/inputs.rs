@@ -44,7 +44,17 @@ pub struct SearchOptions {
     pub loader_folders: Option<OsString>,
     /// `-nostdlib`: search only the folders named on the command line.
     pub no_default_folders: bool,
+    /// `--remap-inputs` and `--remap-inputs-file`, in order.
+    pub remappings: Vec<Remapping>,
     pub view: InputView,
+}
+
+#[derive(Clone, Debug)]
+pub enum Remapping {
+    /// `PATTERN=FILE`.
+    Rule(Name),
+    /// A file with a rule on each line.
+    List(PathBuf),
 }
 
 /// These matter only if an input holds a compiler's IR.

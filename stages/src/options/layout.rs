@@ -10,6 +10,20 @@ pub struct LayoutOptions {
     pub no_relro: bool,
     /// `-z [no]separate-code`: code shares no page of the file with anything else. If absent, only under a script.
     pub separate_code: Option<bool>,
+    /// `-z separate-loadable-segments`: no two segments share a page of the file.
+    pub separate_segments: bool,
+    /// `-z keep-text-section-prefix`.
+    pub keep_text_prefixes: bool,
+    /// `--execute-only`.
+    pub execute_only: bool,
+    /// `-z nognustack`.
+    pub no_stack_segment: bool,
+    /// `--spare-program-headers`.
+    pub spare_segments: u16,
+    /// `-z nosectionheader`.
+    pub no_section_headers: bool,
+    /// `--sort-common`.
+    pub sort_commons: Option<Direction>,
     /// `-z [no]execstack`. If absent, the inputs decide.
     pub executable_stack: Option<bool>,
     pub stack_size: Option<u64>,
@@ -95,6 +109,27 @@ pub enum OutputFormat {
     Elf,
     /// An image of memory, without headers.
     Binary,
+    /// That image as lines of text, which programmers of flash memory read.
+    IntelHex,
+    SRecords,
+}
+
+impl OutputFormat {
+    /// The format that `--oformat` or `OUTPUT_FORMAT` names, unless it is ELF, whose name depends on the machine.
+    pub fn flat(name: &[u8]) -> Option<Self> {
+        match name {
+            b"binary" => Some(Self::Binary),
+            b"ihex" => Some(Self::IntelHex),
+            b"srec" => Some(Self::SRecords),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Ascending,
+    Descending,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

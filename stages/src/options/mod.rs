@@ -12,10 +12,10 @@ mod symbols;
 
 use std::path::{Path, PathBuf};
 
-pub use debug::{Compression, DebugOptions};
+pub use debug::{Compression, Compressor, DebugOptions};
 pub use dynamic::{DynamicOptions, HashStyle, Interpreter, LoaderFlag};
-pub use inputs::{Input, InputFlags, LtoOptions, SearchOptions};
-pub use layout::{LayoutOptions, Orphans, OutputFormat, Paging};
+pub use inputs::{Input, InputFlags, LtoOptions, Remapping, SearchOptions};
+pub use layout::{Direction, LayoutOptions, Orphans, OutputFormat, Paging};
 pub use optimisation::{FoldOptions, Folding, GcAlgorithm, OrderOptions, Permutation, Shuffle};
 pub use protections::{Cautions, Property};
 pub use reports::{LivenessReports, ReportOptions};
@@ -80,6 +80,11 @@ impl Options {
         !self.symbols.allow_shlib_undefined.unwrap_or(self.kind == OutputKind::Shared)
     }
 
+    /// A program that loads modules by itself, as a kernel does, wants `.dynsym` although it uses no library.
+    pub(crate) fn exports_without_loader(&self) -> bool {
+        self.symbols.export_all && self.dynamic.interpreter == Interpreter::None && !self.is_partial()
+    }
+
     pub(crate) fn is_partial(&self) -> bool {
         self.kind == OutputKind::Relocatable
     }
@@ -111,7 +116,7 @@ impl Options {
             (options.strip, options.discard) = (Strip::Debug, Discard::All);
         }
         options.order = OrderOptions::default();
-        options.debug = DebugOptions { compression: self.debug.compression, ..DebugOptions::default() };
+        options.debug = DebugOptions { gdb_index: false, separate_file: None, ..options.debug };
         options.report.no_warn_executable_stack = true;
         options
     }

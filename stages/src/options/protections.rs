@@ -24,6 +24,8 @@ pub enum Property {
 pub struct Cautions {
     /// `-z cet-report` and `-z lam-report`: how to report an object that lacks a property.
     pub missing: Vec<(Property, Severity)>,
+    /// `-z force-ibt`: even an object whose lack the output passes over is reported.
+    pub despite_forcing: bool,
     /// `--warn-execstack`: even `-z execstack` draws a message.
     pub stack_option: bool,
     /// `--error-execstack`.

@@ -45,6 +45,8 @@ pub struct SymbolOptions {
     pub excused: Vec<Name>,
     /// `--weak-unresolved-symbols`.
     pub weaken_undefined: bool,
+    /// `--no-fortran-common`: a common symbol takes no member from an archive.
+    pub commons_take_no_members: bool,
     /// `--no-gnu-unique`.
     pub no_unique: bool,
     /// `-z start-stop-visibility`.

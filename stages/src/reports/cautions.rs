@@ -14,8 +14,10 @@ pub fn check_protections<'a>(cx: &Cx<'_, 'a>, image: Arc<Image<'_, 'a>>, remarks
     let (options, asked) = (cx.options, &cx.options.report.cautions);
     let severity = |is_error| if is_error { Severity::Error } else { Severity::Warning };
     let mut found: Vec<Diagnostic> = Vec::new();
-    for &(property, severity) in
-        asked.missing.iter().filter(|(property, _)| !options.layout.forces(*property))
+    for &(property, severity) in asked
+        .missing
+        .iter()
+        .filter(|(property, _)| asked.despite_forcing || !options.layout.forces(*property))
     {
         found.extend(lacking(&image, property).map(|missing| missing.with_severity(severity)));
     }

@@ -10,6 +10,7 @@ use crate::diagnostic::{Problem, Result};
 use crate::elf::archive::Contents;
 use crate::ids::Set;
 use crate::open::{Inputs, Source};
+use crate::options::Remapping;
 
 pub fn write_dependencies(link: &Cx, inputs: Arc<Inputs>) -> Result<String> {
     let Some(destination) = &link.options.report.dependency_file else { return Ok(String::new()) };
@@ -18,7 +19,11 @@ pub fn write_dependencies(link: &Cx, inputs: Arc<Inputs>) -> Result<String> {
     let others = [&symbols.version_scripts, &symbols.dynamic_lists, &symbols.export_lists, &thin_members];
     let mut seen = Set::default();
     let paths = inputs.paths.iter().copied().chain(others.into_iter().flatten().map(PathBuf::as_path));
-    let paths = paths.chain(link.options.order.files());
+    let lists = link.options.search.remappings.iter().filter_map(|remapping| match remapping {
+        Remapping::List(path) => Some(path.as_path()),
+        Remapping::Rule(_) => None,
+    });
+    let paths = paths.chain(link.options.order.files()).chain(lists).chain(symbols.retained.as_deref());
     let words: Vec<_> = paths.filter(|path| seen.insert(*path)).map(escape).collect::<Result<_>>()?;
 
     let mut rules = [&escape(link.options.output_path())?[..], b":"].concat();

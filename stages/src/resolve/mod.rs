@@ -147,7 +147,9 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, mut inputs: Inputs<'a>, loaded: Loaded<'a>) 
         symbol_count,
         local_batches,
         libraries: inputs.libraries,
-        is_dynamic: link.is_position_independent() || !outcome.needed.is_empty(),
+        is_dynamic: link.is_position_independent()
+            || !outcome.needed.is_empty()
+            || link.options.exports_without_loader(),
         needed,
         imports,
         run_time,

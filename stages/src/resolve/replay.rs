@@ -341,6 +341,9 @@ impl<'r, 'a> Replay<'r, 'a> {
 
     /// A common symbol pulls in a member only if the member has a real definition of the data.
     fn initialises(&mut self, member: FileId, name: NameId) -> Result<bool> {
+        if self.link.options.symbols.commons_take_no_members {
+            return Ok(false);
+        }
         let object = self.read(member)?;
         Ok(object.mentions.iter().zip(object.file.globals()).any(|(mention, symbol)| {
             mention.name() == name

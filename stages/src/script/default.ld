@@ -16,6 +16,7 @@ SECTIONS
   .init : { KEEP(*(SORT_NONE(.init))) }
   .plt : { *(.plt .iplt) }
   .plt.sec : { *(.plt.sec) }
+@TEXT_PREFIXES@
   .text : {
     *(.text.unlikely .text.unlikely.* .text.*_unlikely)
     *(.text.exit .text.exit.*)

@@ -1,5 +1,6 @@
 //! The default script: GNU ld's layout, for the links whose options or `INSERT`s are defined in terms of it.
 
+use crate::classify::Standard;
 use crate::options::{Machine, Options, OutputKind, Paging};
 use crate::target::describe;
 
@@ -50,7 +51,12 @@ pub(crate) fn default_script_for(options: &Options, machine: Machine) -> String 
         };
         conditions.contains(&(name, true)).then_some(rest)
     });
+    let prefixes = Standard::TEXT_PREFIXES.iter().filter(|_| layout.keep_text_prefixes);
     let values = [
+        (
+            "@TEXT_PREFIXES@\n",
+            prefixes.map(|name| format!("  {name} : {{ *({name} {name}.*) }}\n")).collect(),
+        ),
         ("@BASE@", format!("{base:#x}")),
         ("@WORD@", word.to_string()),
         ("@RESERVED@", (3 * word).to_string()),

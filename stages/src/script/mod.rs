@@ -38,6 +38,7 @@ pub(crate) use definitions::{Definitions, Interest};
 pub(crate) use evaluate::{Assigned, Base, Context, Evaluator, Fault, Value, World};
 pub(crate) use expression::{BinaryOperator, Constant, Expression, Formula, SectionProperty, UnaryOperator};
 pub(crate) use expression_syntax::parse_number;
+pub(crate) use glob::Glob;
 pub(crate) use guess::Guess;
 pub(crate) use joined::{Script, Stage};
 pub use matcher::{PatternSet, Scope, VersionMatcher};

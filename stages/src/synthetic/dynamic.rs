@@ -18,7 +18,7 @@ use crate::gather::Gathered;
 use crate::ids::{NameId, Referent, Set};
 use crate::locate::Image;
 use crate::mark::Live;
-use crate::options::{HashStyle, LoaderFlag, Options, OutputKind, Symbolic};
+use crate::options::{LoaderFlag, Options, OutputKind, Symbolic};
 use crate::resolve::Resolved;
 
 const DT_GNU_FLAGS_1: u64 = 0x6fff_fdf4;
@@ -75,7 +75,7 @@ pub fn plan_dynamic_tables<'a>(
     dynamic.add_tables(cx.options, resolved.target.format, &slots, &gathered);
     slots.plt.tags(&resolved, &symbols, slots.entries).for_each(|tag| dynamic.add_number(tag, 0));
     dynamic.add_flags(cx, &resolved, live.demands.text_relocation.is_some(), slots.got.uses_static_tls);
-    dynamic.add_number(DT_NULL, 0);
+    (0..=cx.options.dynamic.spare_tags).for_each(|_| dynamic.add_number(DT_NULL, 0));
     Ok(dynamic)
 }
 
@@ -122,16 +122,16 @@ impl Dynamic<'_> {
         for (array, address, size) in arrays.into_iter().filter(|(array, ..)| gathered.has(*array)) {
             self.add_section(array, address, Some(size));
         }
-        if options.dynamic.hash_style != HashStyle::Gnu {
+        if options.dynamic.hash_style.has_sysv() {
             self.add_section(Standard::Hash, DT_HASH, None);
         }
-        if options.dynamic.hash_style != HashStyle::Sysv {
+        if options.dynamic.hash_style.has_gnu() {
             self.add_section(Standard::GnuHash, DT_GNU_HASH, None);
         }
         self.add_section(Standard::DynamicStrings, DT_STRTAB, Some(DT_STRSZ));
         self.add_section(Standard::DynamicSymbols, DT_SYMTAB, None);
         self.add_number(DT_SYMENT, format.size::<Sym>() as usize);
-        if options.kind != OutputKind::Shared {
+        if options.kind != OutputKind::Shared && !options.dynamic.is_read_only {
             self.add_number(DT_DEBUG, 0);
         }
         let [table, size, entry_size, relative_count] = match format.has_addends {
@@ -226,10 +226,10 @@ impl Dynamic<'_> {
         hash_tables::contribute(format, &self.symbols, options.dynamic.hash_style, out);
         self.versions.contribute(&self.symbols, out);
         self.relocations.contribute(format, slots, out);
-        out.push(
-            Contribution::records::<Dyn>(format, Standard::Dynamic, self.entries.len(), write)
-                .linked_to(Standard::DynamicStrings, 0),
-        );
+        // The loader writes to `DT_DEBUG`, and some loaders relocate the addresses in place.
+        let flags = if options.dynamic.is_read_only { 0 } else { SHF_WRITE };
+        let table = Contribution::records::<Dyn>(format, Standard::Dynamic, self.entries.len(), write);
+        out.push(Contribution { flags, ..table.linked_to(Standard::DynamicStrings, 0) });
     }
 }
 

@@ -42,7 +42,7 @@ pub fn sort_by_bucket<'a>(lists: &[&'a [Entry<'a>]]) -> (Vec<&'a Entry<'a>>, usi
 
 pub fn contribute(format: Format, symbols: &DynamicSymbols, style: HashStyle, out: &mut Vec<Contribution>) {
     let (count, hashed) = (symbols.entries.len(), symbols.entries.len() - symbols.first_hashed);
-    if style != HashStyle::Sysv {
+    if style.has_gnu() {
         let size = 16
             + format.word_size() as usize * filter_words(format, hashed)
             + 4 * (bucket_count(hashed) as usize + hashed);
@@ -51,7 +51,7 @@ pub fn contribute(format: Format, symbols: &DynamicSymbols, style: HashStyle, ou
         let table = Contribution::new(Standard::GnuHash, format.word_size(), [size as u64], write_gnu);
         out.push(table.with_entry_size(entry_size).linked_to(Standard::DynamicSymbols, 0));
     }
-    if style != HashStyle::Gnu {
+    if style.has_sysv() {
         let table =
             Contribution::new(Standard::Hash, format.word_size(), [4 * (2 + 2 * count as u64)], write_sysv);
         out.push(table.with_entry_size(4).linked_to(Standard::DynamicSymbols, 0));

@@ -204,11 +204,12 @@ impl<'a> Lister<'_, 'a> {
                 || is_requested(global)
                 || (self.link.options.keeps_relocations() && is_kept())
         } else if traits.contains(Traits::PROVIDED) {
-            // The command line asks for `_end` and its like only in case a library wants them.
+            // The command line asks for `_end` and its like only in case a library wants them, but for
+            // `_DYNAMIC` so that it is listed.
             let is_unasked = global.owner.object == ObjectId(0)
                 && (elf::st_bind(global.symbol.st_info), u32::from(global.symbol.st_shndx))
                     == (elf::STB_WEAK, elf::SHN_UNDEF);
-            !is_unasked || traits.contains(Traits::EXPORTED)
+            !is_unasked || traits.contains(Traits::EXPORTED) || self.resolved.name(global.name) == b"_DYNAMIC"
         } else if node < self.nodes.first_enumeration {
             self.live.has(SectionId(node), self.sections.get(SectionId(node)))
         } else {

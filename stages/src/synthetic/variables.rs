@@ -1,5 +1,7 @@
 //! Zeroed variables that the linker makes room for: common symbols, and copies of libraries' variables.
 
+use std::cmp::Reverse;
+
 use super::slots::Entry;
 use super::{Anchor, Contribution};
 use crate::bind::Symbols;
@@ -9,6 +11,7 @@ use crate::diagnostic::{Problem, Result};
 use crate::elf;
 use crate::ids::{LibraryId, Map, NameId, Referent};
 use crate::mark::Live;
+use crate::options::Direction;
 use crate::relocation::Needs;
 use crate::resolve::{Import, Resolved};
 
@@ -39,12 +42,20 @@ impl Variables {
         entries: &[Entry],
     ) -> Result<Self> {
         let mut variables = Self::default();
-        for (node, common) in (symbols.nodes.first_common..).zip(&symbols.commons) {
+        let mut commons: Vec<_> = symbols.commons.iter().enumerate().collect();
+        match link.options.layout.sort_commons {
+            Some(Direction::Ascending) => commons.sort_by_key(|(_, common)| common.alignment),
+            Some(Direction::Descending) => commons.sort_by_key(|(_, common)| Reverse(common.alignment)),
+            None => {}
+        }
+        variables.commons.resize(commons.len(), None);
+        for (number, common) in commons {
+            let node = symbols.nodes.first_common + number as u32;
             let area = common.place.map(|place| Anchor::Commons(common.destination, place));
             let spot = area
                 .filter(|_| live.has_node(node) && !link.options.keeps_commons())
                 .map(|area| variables.reserve(area, common.destination, common.size, common.alignment));
-            variables.commons.push(spot);
+            variables.commons[number] = spot;
         }
         let copied = entries.iter().filter(|entry| entry.needs.contains(Needs::COPY));
         let copied: Vec<(NameId, Import)> = copied

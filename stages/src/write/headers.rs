@@ -1,6 +1,7 @@
 //! The file header, the program headers, and the section headers.
 
 use crate::classify::Standard;
+use crate::context::Cx;
 use crate::diagnostic::{Problem, Result};
 use crate::elf::*;
 use crate::layout::{Layout, Output, Part, Source};
@@ -10,6 +11,18 @@ use crate::synthetic::{ENTRIES_PER_PIECE, entries_of, groups, section_names};
 
 /// In place of a count that does not fit the file header, which then moves to the first section header.
 const COUNT_IS_ELSEWHERE: u16 = 0;
+
+/// `-z nosectionheader`. The loader reads only segments, and without headers nothing can find the other sections.
+pub fn drop_section_headers<'r, 'a>(_: &Cx<'r, 'a>, mut image: Image<'r, 'a>) -> Result<Image<'r, 'a>> {
+    let layout = &mut image.layout;
+    if !layout.is_flat() {
+        layout.outputs.iter_mut().filter(|output| !output.is_loaded()).for_each(Output::omit);
+        let headers_size = layout.headers_size(layout.segments.len());
+        (layout.section_headers_offset, layout.tables.header_count) =
+            (layout.unloaded_offset().max(headers_size), 0);
+    }
+    Ok(image)
+}
 
 pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     let (layout, format) = (&image.layout, image.format());
@@ -23,6 +36,7 @@ pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<(
         if image.symbols.uses_gnu_extensions || image.slots.plt.has_indirect() { ELFOSABI_GNU } else { 0 };
 
     let if_loaded = |size: u64| if layout.segments.is_empty() { 0 } else { size };
+    let if_listed = |number: u64| if layout.tables.header_count == 0 { 0 } else { number };
     let narrow = |number: usize, otherwise: u16| {
         if number < SHN_LORESERVE as usize { number as u16 } else { otherwise }
     };
@@ -39,12 +53,12 @@ pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<(
             e_version: 1,
             e_entry: image.entry,
             e_phoff: if_loaded(format.size::<Header>()),
-            e_shoff: layout.section_headers_offset,
+            e_shoff: if_listed(layout.section_headers_offset),
             e_flags: image.notes.abi.flags,
             e_ehsize: format.size::<Header>() as u16,
             e_phentsize: if_loaded(format.size::<ProgramHeader>()) as u16,
             e_phnum: layout.segments.len() as u16,
-            e_shentsize: format.size::<SectionHeader>() as u16,
+            e_shentsize: if_listed(format.size::<SectionHeader>()) as u16,
             e_shnum: narrow(layout.tables.header_count, COUNT_IS_ELSEWHERE),
             e_shstrndx: narrow(header_index(layout, Standard::SectionNames) as usize, SHN_XINDEX as u16),
         },
@@ -55,7 +69,8 @@ pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<(
 
 /// The size of each piece of the table of section headers. The first also has the null header.
 pub fn section_header_pieces(image: &Image) -> impl Iterator<Item = u64> {
-    image.layout.outputs.chunks(ENTRIES_PER_PIECE).enumerate().map(|(piece, outputs)| {
+    let listed = if image.layout.tables.header_count == 0 { &[] } else { &image.layout.outputs[..] };
+    listed.chunks(ENTRIES_PER_PIECE).enumerate().map(|(piece, outputs)| {
         let count = usize::from(piece == 0) + outputs.iter().map(Output::header_count).sum::<usize>();
         count as u64 * image.format().size::<SectionHeader>()
     })

@@ -9,6 +9,7 @@ mod plan;
 mod queue;
 pub mod relocate;
 mod sink;
+mod text;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use queue::Queue;
 use relocate::{Relocator, Window};
 pub use sink::{Sink, folder_of};
 use sluice_graphs::Sender;
+pub use text::transcribe;
 
 use crate::classify::Flags;
 use crate::context::{Cx, Link, Remarks};
@@ -56,7 +58,10 @@ pub fn write_file<'a, R: Send>(
     remarks: Option<&Remarks>,
     inspect: impl Fn(u64, &[u8]) -> R + Sync,
 ) -> Result<(Sink, Vec<R>)> {
-    let sink = Sink::create(cx.store, path, image.layout.file_size(), is_executable)?;
+    let sink = match image.resolved.directives.is_text() {
+        true => Sink::draft(path, image.layout.file_size())?,
+        false => Sink::create(cx.store, path, image.layout.file_size(), is_executable)?,
+    };
     let write_all = |chunks: &[Chunk]| {
         let usual_size = chunks
             .iter()

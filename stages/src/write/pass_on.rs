@@ -109,7 +109,7 @@ impl<'r, 'a> Rewriter<'r, 'a> {
         // Symbol 0 has the value 0, so the addend is what the field will hold.
         let is_address = T::howto(entry.kind()).is_some_and(|howto| howto.formula == Formula::Absolute);
         let kind = if is_address && !is_loaded { entry.kind() } else { NO_RELOCATION };
-        Ok(elf::rela(0, kind, 0, tombstone(self.view)))
+        Ok(elf::rela(0, kind, 0, tombstone(self.image.link.options, self.view)))
     }
 
     /// `None` if the symbol's section was not linked.

@@ -53,6 +53,18 @@ impl Sink {
         Ok(Self { path: path.into(), mode, kind })
     }
 
+    /// Memory for bytes that are to be turned into something else.
+    pub fn draft(path: &Path, size: u64) -> Result<Self> {
+        let kind = buffer(size).map_err(|cause| failed_write(path, &cause))?;
+        Ok(Self { path: path.into(), mode: 0, kind })
+    }
+
+    /// The path and the bytes of a [`Self::draft`].
+    pub fn into_draft(self) -> (PathBuf, Vec<u8>) {
+        let Kind::Buffer(buffer) = self.kind else { unreachable!("a draft is in memory") };
+        (self.path, buffer.into_inner())
+    }
+
     pub fn write_at(&self, bytes: &[u8], offset: u64) -> Result<()> {
         match &self.kind {
             Kind::Unnamed(file) | Kind::Named(file, _) => {

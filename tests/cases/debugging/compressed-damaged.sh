@@ -16,6 +16,6 @@ damaged $word  '\x01\x00' 'not of the size'
 ((word == 4)) || damaged 12 '\x01' '4 GiB'
 damaged 40 'garbage' 'damaged'
 
-compile old.c -g -gz=zlib-gnu < main.c
-fails link old.o
-says 'recompile with -gz=zlib'
+printf '.section .zdebug_info\n.ascii "ZLIB"\n' | compile short.s
+fails link main.o short.o
+says 'short.o.*cut short'

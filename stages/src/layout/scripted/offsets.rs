@@ -50,7 +50,9 @@ pub fn assign(link: &Link, drafts: &[Draft], layout: &mut Layout, complaints: &m
         let access = |flag, permission| {
             u32::from(draft.outputs.iter().any(|&index| placer.outputs[index].has_flag(flag))) * permission
         };
-        let is_readable = draft.has_headers() || !draft.outputs.is_empty();
+        let is_unreadable =
+            |&index: &usize| options.execute_only && placer.outputs[index].has_flag(SHF_EXECINSTR);
+        let is_readable = draft.has_headers() || !draft.outputs.iter().all(is_unreadable);
         header.p_type = draft.kind;
         header.p_flags = draft.flags.unwrap_or(
             (u32::from(is_readable) * PF_R) | access(SHF_WRITE, PF_W) | access(SHF_EXECINSTR, PF_X),
@@ -184,8 +186,16 @@ impl Placer<'_, '_> {
                 return header;
             };
             header.p_offset = if draft.has_file_header { 0 } else { self.file_header_size };
-            let (distance, size) =
-                (header.p_offset.wrapping_sub(load.p_offset), self.headers_size - header.p_offset);
+            let headers_end =
+                if draft.has_program_headers { self.headers_size } else { self.file_header_size };
+            let members = draft.outputs.iter().map(|&index| &self.outputs[index]);
+            let ends = members
+                .filter(|output| output.is_in_file())
+                .map(|output| output.offset.saturating_add(output.size));
+            let (distance, size) = (
+                header.p_offset.wrapping_sub(load.p_offset),
+                ends.fold(headers_end, u64::max) - header.p_offset,
+            );
             (header.p_vaddr, header.p_paddr) =
                 (load.p_vaddr.wrapping_add(distance), load.p_paddr.wrapping_add(distance));
             (header.p_filesz, header.p_memsz) = (size, size);
@@ -213,6 +223,18 @@ impl Placer<'_, '_> {
 
 /// `--oformat=binary`: an image of memory, from the lowest load address to the highest.
 fn flatten(layout: &mut Layout, complaints: &mut Vec<Diagnostic>) {
+    // Each line of text has its own address, so there the gaps take no room.
+    if layout.contents.resolved.directives.is_text() {
+        let stored = layout.outputs.iter_mut().filter(|output| output.is_in_flat_image());
+        layout.section_headers_offset = stored.fold(0, |offset: u64, output| {
+            output.offset = offset;
+            offset.saturating_add(output.size)
+        });
+        if layout.section_headers_offset > 1 << 32 {
+            complaints.push(Problem::Limit("an image in text exceeds 4 GiB".into()).into());
+        }
+        return;
+    }
     let stored = || layout.outputs.iter().filter(|output| output.is_in_flat_image());
     let start = stored().map(Output::load_address).min().unwrap_or(0);
     let size =

@@ -102,10 +102,12 @@ pub fn plan<'s, 'a>(
     }
     segments.extend(table(PT_GNU_PROPERTY, Standard::Properties));
     segments.extend(table(PT_GNU_EH_FRAME, Standard::FrameIndex));
-    segments.push(Draft {
-        flags: Some(layout.contents.notes.stack_flags()),
-        ..Draft::new(PT_GNU_STACK, Vec::new())
-    });
+    if !link.options.layout.no_stack_segment {
+        segments.push(Draft {
+            flags: Some(layout.contents.notes.stack_flags()),
+            ..Draft::new(PT_GNU_STACK, Vec::new())
+        });
+    }
 
     let data = calculator.evaluator.data_segment;
     if let Some((end, _)) = data.relro_end {
@@ -118,6 +120,7 @@ pub fn plan<'s, 'a>(
             segments.push(Draft { flags: Some(PF_R), addresses, ..Draft::new(PT_GNU_RELRO, protected) });
         }
     }
+    segments.extend((0..link.options.layout.spare_segments).map(|_| Draft::default()));
     segments
 }
 
@@ -215,6 +218,12 @@ fn requested<'s, 'a>(
         calculator.complaints.push(
             Problem::Conflict("the script has PHDRS, but assigns no section to any of them".into()).into(),
         );
+    }
+    // The headers start the file, and segments are loaded in the order of the file.
+    let loads = plan.script.segments.iter().filter(|segment| segment.kind == PT_LOAD);
+    if !loads.is_sorted_by_key(|load| !load.has_file_header && !load.has_program_headers) {
+        let message = "a loaded segment has FILEHDR or PHDRS, but one before it has neither";
+        calculator.complaints.push(Problem::Conflict(message.into()).into());
     }
     let mut members = vec![Vec::new(); plan.script.segments.len()];
     for index in 0..plan.drafts.len() {

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::relocation::tombstone;
+use crate::target::Field;
 
 impl Relocator<'_, '_> {
     /// Debug information is never loaded, so it needs no slots and no dynamic relocations. It has most of a
@@ -11,7 +12,7 @@ impl Relocator<'_, '_> {
         relocations: Table<Rela>,
         window: Window,
     ) -> Result<()> {
-        let tombstone = tombstone(self.view);
+        let tombstone = tombstone(self.image.link.options, self.view);
         let (numbering, shortcuts) = (self.view.object.numbering(), self.image.shortcuts);
         let mut errors = Errors::default();
         for entry in relocations {
@@ -66,7 +67,10 @@ impl Relocator<'_, '_> {
         let Howto { formula, base, field } = T::howto(entry.kind()).ok_or(Fault::UnknownType)?;
         let symbol = self.definition(entry)?;
         let value = match formula {
-            _ if symbol.traits.contains(Traits::DISCARDED) || self.describes_folded_code(entry) => tombstone,
+            _ if symbol.traits.contains(Traits::DISCARDED) || self.describes_folded_code(entry) => {
+                // A number with every bit set is to stay that in a narrower field.
+                if field == Field::Unsigned32 { u64::from(tombstone as u32) } else { tombstone }
+            }
             None | Absolute | Relative | Call | Got | Size | TlsModuleOffset | TlsThreadOffset => base
                 .measure(
                     self.compute::<T>(formula, &symbol).wrapping_add_signed(entry.r_addend),
@@ -83,6 +87,8 @@ impl Relocator<'_, '_> {
     fn describes_folded_code(&self, entry: &Rela) -> bool {
         let number = self.view.object.numbering().of(entry.symbol());
         number.is_some_and(|number| self.image.shortcuts[number].get().2.contains(Applies::FOLDED))
-            && self.view.name().strip_prefix(b".debug_").is_some_and(|rest| rest != b"line")
+            && crate::elf::compressed::plain_name(self.view.name())
+                .strip_prefix(b".debug_")
+                .is_some_and(|rest| rest != b"line")
     }
 }
