@@ -194,6 +194,7 @@ pub(super) struct State {
     pub request: Option<Request>,
     /// `--reproduce`. An empty path asks for one beside the output.
     pub reproduce: Option<PathBuf>,
+    pub warn_of_text_relocations: bool,
     /// The whole command line, if that option may be in it.
     arguments: Vec<OsString>,
     saved_flags: Vec<InputFlags>,
@@ -291,6 +292,7 @@ impl State {
         if link.dynamic.run_paths.is_empty() {
             link.dynamic.run_paths.extend(std::env::var_os("LD_RUN_PATH").filter(|path| !path.is_empty()));
         }
+        link.dynamic.allow_text_relocations.take_if(|&mut allowed| allowed && self.warn_of_text_relocations);
         link.report.fatal_warnings &= !self.driver.no_warnings;
         let output = link.output.as_deref().unwrap_or(Path::new("a.out"));
         self.driver.print_dag_path = self.driver.dump_dag.as_deref() == Some(Path::new(""));

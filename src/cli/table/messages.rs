@@ -72,6 +72,10 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.report.cautions.stack_is_error = false),
     flag("--no-warn-execstack", "Do not warn about an executable stack.",
         |s| s.link.report.no_warn_executable_stack = true),
+    flag("--warn-textrel, --warn-shared-textrel", "Warn of text relocations even under -z notext.",
+        |s| s.warn_of_text_relocations = true),
+    flag("+--no-warn-textrel, +--no-warn-shared-textrel", "Let -z notext silence that warning (default).",
+        |s| s.warn_of_text_relocations = false),
     flag("--warn-rwx-segments", "Warn of a segment that is both writable and executable.",
         |s| s.link.report.cautions.segments = Some(true)),
     flag("--no-warn-rwx-segments", "Say nothing of such a segment, even under --error-rwx-segments.",
@@ -92,8 +96,7 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.driver.format = if v == "json" { DiagnosticsFormat::Json } else { DiagnosticsFormat::Text }),
 
     accepted("--warn-constructors, +--no-warn-constructors, --warn-once, \
-              --warn-section-align, --warn-alternate-em, --warn-textrel, +--no-warn-textrel, \
-              --warn-shared-textrel, +--no-warn-shared-textrel, +--warn-ifunc-textrel, +--no-warn-ifunc-textrel, \
+              --warn-section-align, --warn-alternate-em, +--warn-ifunc-textrel, +--no-warn-ifunc-textrel, \
               +--warn-drop-version, +--no-warn-drop-version, --no-warn-mismatch, \
               +--warn-search-mismatch, --no-warn-search-mismatch, \
               +--detect-odr-violations, +--no-detect-odr-violations, +--vs-diagnostics",

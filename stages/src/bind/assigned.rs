@@ -91,7 +91,7 @@ impl Finder<'_, '_> {
             let name = assignment
                 .symbol()
                 .filter(|_| definitions.is_made[index])
-                .and_then(|name| resolved.find(name));
+                .and_then(|name| resolved.find(key_of(name)));
             let Some(name) = name else { continue };
             let alias = guessed[index].and_then(|assigned| originals.get(assigned.alias?));
             // A reference to `__start_X` keeps the sections `X`, whoever defines it.
@@ -151,6 +151,11 @@ impl Finder<'_, '_> {
         let binding = Binding::of_definition(object, sections, index, &symbol).map_err(malformed)?;
         Ok(Some(Original { meaning, binding, kind }))
     }
+}
+
+/// `foo@@V` is the default `foo`, and goes by that name.
+fn key_of(name: &[u8]) -> &[u8] {
+    &name[..memchr::memmem::find(name, b"@@").unwrap_or(name.len())]
 }
 
 /// A name in an expression is a reference like any other, and `--wrap` redirects it.

@@ -5,7 +5,7 @@ use super::{Symbols, Traits};
 use crate::context::Link;
 use crate::diagnostic::{Diagnostic, Errors, Problem, Result, text};
 use crate::elf::{self, Sym, VER_NDX_GLOBAL, VERSYM_HIDDEN};
-use crate::ids::{Map, NameId, Set};
+use crate::ids::{Map, NameId, ObjectId, Set};
 use crate::load::Versioned;
 use crate::options::{Name, Options, OutputKind, Symbolic};
 use crate::resolve::{Object, Resolved};
@@ -97,7 +97,10 @@ impl<'a> Scopes<'a> {
         for symbol in object.versioned {
             let mention = object.mentions[symbol.global];
             let winner = bids.winner(mention.name());
-            if mention.is_reference() || winner.symbol().object != object.id || winner.class() < Class::Weak {
+            // A script's assignment to `"foo@V"` defines it, whoever else does.
+            let holds_name = object.id == ObjectId(0)
+                || (winner.symbol().object == object.id && winner.class() >= Class::Weak);
+            if mention.is_reference() || !holds_name {
                 continue;
             }
             // What a program does not export needs no version.

@@ -16,6 +16,7 @@ pub struct LibraryFile<'a> {
     /// The name of each version that the library defines, by index.
     version_names: Vec<Option<&'a [u8]>>,
     hash: Option<GnuHash<'a>>,
+    lacks_sections: bool,
 }
 
 /// `.gnu.hash`: a Bloom filter in front of buckets of consecutive symbols.
@@ -30,8 +31,10 @@ struct GnuHash<'a> {
 
 impl<'a> LibraryFile<'a> {
     pub fn parse(data: &'a [u8], arena: &'a Arena) -> Parsed<Self> {
-        let elf = ElfFile::parse(data, arena)?;
-        let mut library = Self { elf, ..Self::default() };
+        let lacks_sections = sectionless::lacks_sections(data);
+        let elf =
+            if lacks_sections { ElfFile::from_segments(data, arena)? } else { ElfFile::parse(data, arena)? };
+        let mut library = Self { elf, lacks_sections, ..Self::default() };
         for header in elf.headers.iter().map(Unaligned::get) {
             match header.sh_type {
                 SHT_DYNSYM => {
@@ -223,6 +226,9 @@ impl<'a> LibraryFile<'a> {
 
     /// The header of the section that holds a symbol.
     pub fn section_of(&self, symbol: &Sym) -> Option<SectionHeader> {
+        if self.lacks_sections && u32::from(symbol.st_shndx) < SHN_LORESERVE {
+            return self.elf.section_around(symbol.st_value);
+        }
         self.elf.header(symbol.st_shndx.into()).ok()
     }
 
@@ -234,11 +240,7 @@ impl<'a> LibraryFile<'a> {
 
     /// Whether the loader makes the memory at `address` read-only.
     pub fn is_read_only(&self, address: u64) -> bool {
-        let ElfFile { data, class, .. } = self.elf;
-        let header: Header = class.read(data, 0).unwrap_or_default();
-        let offsets = (0..header.e_phnum.into())
-            .map(|index: u64| header.e_phoff.saturating_add(index * class.size::<ProgramHeader>()));
-        offsets.map_while(|offset| class.read::<ProgramHeader>(data, offset)).any(|segment| {
+        self.elf.segments().any(|segment| {
             (segment.p_type == PT_GNU_RELRO || (segment.p_type == PT_LOAD && segment.p_flags & PF_W == 0))
                 && address.wrapping_sub(segment.p_vaddr) < segment.p_memsz
         })

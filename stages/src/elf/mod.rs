@@ -12,6 +12,7 @@ pub mod object;
 pub mod properties;
 mod records;
 pub mod relocations;
+mod sectionless;
 
 use std::mem::offset_of;
 use std::path::Path;

@@ -6,6 +6,8 @@ on sluice,bfd succeeds link main.o table.o
 on sluice,bfd says warning
 succeeds link main.o table.o -Wl,-z,notext
 on sluice,lld prints '' cat messages
+on sluice,bfd succeeds link main.o table.o -Wl,-z,notext,--warn-textrel
+on sluice,bfd says warning
 has TEXTREL dynamic
 prints 42 run
 fails link main.o table.o -Wl,-z,text
