@@ -11,8 +11,7 @@ use crate::elf::object::Home;
 use crate::elf::{self, Parsed};
 use crate::ids::{NameId, ObjectId, SymbolId};
 use crate::load::Use;
-use crate::options::Options;
-use crate::resolve::{Displacer, Object, Resolved};
+use crate::resolve::{Displacer, Object, Resolved, is_excluded};
 
 #[derive(Clone, Copy)]
 pub struct Bids<'a> {
@@ -64,7 +63,7 @@ pub fn collect<'a>(
             let object = &resolved.objects[span.list];
             bids.place(object, sections.of(object), span, &mut commons)
                 .map_err(|cause| object.file.malformed(cause))?;
-            if is_excluded(cx.options, object) {
+            if is_excluded(cx.options, object.file.origin) {
                 bids.hide_definitions(resolved, object, sections.of(object), span);
             }
         }
@@ -80,17 +79,6 @@ pub fn collect<'a>(
         bids.best[name.index()].store(bid, Relaxed);
     }
     Ok((bids, all(commons)?.concat()))
-}
-
-/// `--exclude-libs`.
-fn is_excluded(options: &Options, object: &Object) -> bool {
-    options.symbols.exclude_libs.iter().any(|excluded| {
-        let origin = object.file.origin;
-        let archive = origin.path.file_name().unwrap_or_default().as_encoded_bytes();
-        let excluded = excluded.as_encoded_bytes();
-        origin.member.is_some()
-            && (excluded == b"ALL" || excluded == archive || Some(excluded) == archive.strip_suffix(b".a"))
-    })
 }
 
 #[inline]

@@ -15,10 +15,11 @@ use crate::batches::Batches;
 use crate::context::{Cx, Link, table};
 use crate::diagnostic::{Place, Problem, Result};
 use crate::elf::object::ObjectFile;
-use crate::elf::{self, MAX_COUNT, Sym};
+use crate::elf::{self, MAX_COUNT, Origin, Sym};
 use crate::ids::{LibraryId, Map, NameId, ObjectId, Referent, SectionId, Set, SymbolId};
 use crate::load::{self, Loaded, Mention, Versioned};
 use crate::open::{Directives, Inputs, Library};
+use crate::options::Options;
 use crate::storage::Interner;
 use crate::target::Description;
 
@@ -156,6 +157,16 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, mut inputs: Inputs<'a>, loaded: Loaded<'a>) 
         displaced_commons: outcome.displaced_commons,
         in_dropped_libraries: outcome.in_dropped_libraries,
         sought_backwards: outcome.sought_backwards,
+    })
+}
+
+/// Whether `--exclude-libs` hides what an object defines.
+pub fn is_excluded(options: &Options, origin: Origin) -> bool {
+    options.symbols.exclude_libs.iter().any(|excluded| {
+        let archive = origin.path.file_name().unwrap_or_default().as_encoded_bytes();
+        let excluded = excluded.as_encoded_bytes();
+        origin.member.is_some()
+            && (excluded == b"ALL" || excluded == archive || Some(excluded) == archive.strip_suffix(b".a"))
     })
 }
 

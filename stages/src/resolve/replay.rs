@@ -7,7 +7,7 @@
 use super::agenda::Agenda;
 use super::ask::Answers;
 use super::seen::Seen;
-use super::{Displacer, Import};
+use super::{Displacer, Import, is_excluded};
 use crate::context::Link;
 use crate::diagnostic::Result;
 use crate::elf;
@@ -210,7 +210,11 @@ impl<'r, 'a> Replay<'r, 'a> {
             let (state, more) = (&mut self.seen[mention.name().index()], Seen::of(mention));
             has_grown |= state.is_listed_by(more);
             if (*state | more).contains(Seen::EVER_COMMON) {
-                self.contest_common(mention, SymbolId { object: ObjectId(self.objects.len() as u32), index });
+                self.contest_common(
+                    object,
+                    mention,
+                    SymbolId { object: ObjectId(self.objects.len() as u32), index },
+                );
             } else {
                 *state |= more;
             }
@@ -233,10 +237,14 @@ impl<'r, 'a> Replay<'r, 'a> {
     /// A common symbol displaces a weak definition, and gives way to a library's initialised data. That in turn
     /// gives way to a weak definition, so among these three the order decides.
     #[cold]
-    fn contest_common(&mut self, mention: Mention, symbol: SymbolId) {
+    fn contest_common(&mut self, object: Object, mention: Mention, symbol: SymbolId) {
         let name = mention.name();
         let (before, more) = (self.seen[name.index()], Seen::of(mention));
         let mut after = before | more;
+        // A hidden common symbol gives way to no library.
+        if mention.usage() == Use::Common && is_excluded(self.link.options, object.file.origin) {
+            after |= Seen::RESTRICTED;
+        }
         match mention.usage() {
             Use::Common
                 if after.has_from_library(Seen::LIBRARY_DATA) && !before.contains(Seen::WEAK_DEFINITION) =>
