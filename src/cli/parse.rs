@@ -248,6 +248,7 @@ impl State {
     pub fn choose_machine(&mut self, origin: &str, emulation: &OsStr) {
         let machine = values::machine(emulation);
         self.link.machine = machine.as_ref().ok().copied();
+        self.link.machines.is_for_linux = emulation.to_string_lossy().contains("linux");
         self.unknown_machine = machine.err().map(|it| it.about(format!("{origin}{}", emulation.display())));
     }
 

@@ -272,10 +272,12 @@ impl Action {
     }
 }
 
-/// Old compilers keep a function's exception table outside its group. Nothing reads it once that is discarded.
+/// Old compilers keep a function's exception table outside its group, and all keep its entries in `.toc` there. Nothing
+/// reads those once the group is discarded.
 pub fn may_refer_to_discarded(section: View) -> bool {
     let name = section.object.file.elf.section_name_onwards(&section.header());
     matches!(Standard::for_input(name), Some(Standard::ExceptionTables | Standard::Frames))
+        || name.starts_with(b".toc\0")
 }
 
 /// What debug information gets for the address of dead code. In two kinds of list a pair of zeros is the end.
@@ -334,6 +336,9 @@ impl Fault {
                 symbol,
                 reason: format!("needs an address that is a multiple of {alignment}"),
             },
+            Self::Misfit(Misfit::Unfit(reason)) => {
+                Problem::BadRelocation { relocation, symbol, reason: reason.into() }
+            }
             Self::Refused(refusal) => {
                 Problem::BadRelocation { relocation, symbol, reason: refusal.reason(link).into() }
             }

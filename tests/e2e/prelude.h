@@ -15,3 +15,10 @@
 
 /* The address as the linker gave it, hidden from what the compiler assumes about addresses. */
 #define ADDRESS(pointer) ({ volatile uintptr_t address_ = (uintptr_t)(pointer); address_; })
+
+/* Where a function starts. On Arm, bit 0 of a pointer to it names its instruction set. */
+#ifdef __arm__
+#define CODE_ADDRESS(function) (ADDRESS(function) & ~1u)
+#else
+#define CODE_ADDRESS(function) ADDRESS(function)
+#endif

@@ -25,7 +25,7 @@ layout() {
 # like_gnu_ld ARGUMENT...: links a.out, which must have the layout and the flat image that GNU ld's output has.
 like_gnu_ld() {
     mkdir -p foreign
-    ld.bfd --no-warn-rwx-segments -e 0 "$@" -o foreign/a.out
+    ld.bfd --no-warn-rwx-segments -z separate-code -e 0 "$@" -o foreign/a.out
     ld -e 0 "$@" -o a.out
     diff <(layout foreign/a.out) <(layout a.out) >&2 || fail "the layout differs from GNU ld's"
     objcopy -O binary foreign/a.out foreign/image

@@ -21,6 +21,8 @@ pub const TARGETS: &[Target] = &[
     Target::new("i386", Some("i686-linux-gnu"), ["i386", "4", ".rel", "-mtls-dialect=gnu", "-mtls-dialect=gnu2"]),
     Target::new("aarch64", Some("aarch64-linux-gnu"), ["aarch64", "8", ".rela", "-mtls-dialect=trad", "-mtls-dialect=desc"]),
     Target::new("riscv64", Some("riscv64-linux-gnu"), ["riscv64", "8", ".rela", "-fPIC", "-fPIC"]),
+    Target::new("arm", Some("arm-linux-gnueabihf"), ["arm", "4", ".rel", "-mtls-dialect=gnu", "-mtls-dialect=gnu2"]),
+    Target::new("ppc64le", Some("powerpc64le-linux-gnu"), ["ppc64le", "8", ".rela", "-fPIC", "-fPIC"]),
 ];
 
 impl Target {

@@ -1,6 +1,6 @@
 //! Options that name inputs, find them, or change how the following ones are read.
 
-use sluice_stages::options::{Input, Remapping};
+use sluice_stages::options::{Input, Remapping, Target2};
 
 use super::{Row, accepted, checked, flag, refused, value};
 use crate::cli::values::{is_elf_format, name, rule};
@@ -40,6 +40,30 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.layout.fix_erratum = false),
     accepted("+--fix-cortex-a53-835769, +--no-fix-cortex-a53-835769",
         "The compiler option that passes this on has already fixed the code that it compiled."),
+    flag("+--target1-rel", "On Arm, take R_ARM_TARGET1 for a distance.",
+        |s| s.link.machines.is_target1_relative = true),
+    flag("+--target1-abs", "Take it for an address (default).",
+        |s| s.link.machines.is_target1_relative = false),
+    value("+--target2=abs|rel|got-rel", "On Arm, what R_ARM_TARGET2 is. The default is got-rel for Linux and for position-independent output, and else rel.",
+        |s, v| s.link.machines.target2 = Some(if v == "abs" { Target2::Absolute } else if v == "rel" { Target2::Relative } else { Target2::Slot })),
+    flag("+--fix-v4bx", "On Arm, turn each marked bx into mov pc, which ARMv4 has.",
+        |s| s.link.machines.replaces_bx = true),
+    flag("+--merge-exidx-entries", "On Arm, leave out an entry of the unwind index that repeats the one before (default).",
+        |s| s.link.machines.keeps_index_entries = false),
+    flag("+--no-merge-exidx-entries", "Keep such entries.",
+        |s| s.link.machines.keeps_index_entries = true),
+    flag("+--no-enum-size-warning", "On Arm, do not warn of objects that disagree on the size of an enum.",
+        |s| s.link.machines.ignores_enum_size = true),
+    flag("+--no-wchar-size-warning", "On Arm, do not warn of objects that disagree on the size of wchar_t.",
+        |s| s.link.machines.ignores_wchar_size = true),
+    flag("+--toc-optimize", "On PowerPC64, shorten accesses through the ToC, and drop the entries that are then unused (default).",
+        |s| s.link.machines.keeps_toc = false),
+    flag("+--no-toc-optimize", "Leave those accesses.",
+        |s| s.link.machines.keeps_toc = true),
+    value("+--power10-stubs[=auto|yes|no]", "On PowerPC64, let the thunks for calls from Power10 code have its instructions (default).",
+        |s, v| s.link.machines.avoids_power10 = v == "no"),
+    flag("+--no-power10-stubs", "Use older instructions in them.",
+        |s| s.link.machines.avoids_power10 = true),
 
     flag("--as-needed", "Depend on the following shared libraries only if they are used.",
         |s| s.flags.as_needed = true),
@@ -75,18 +99,17 @@ pub(super) const ROWS: &[Row] = &[
     accepted("-EL, --no-accept-unknown-input-arch, +--no-dependent-libraries",
         "Sluice reads inputs this way in any case."),
     accepted("+--rsp-quoting=posix", "Response files are always quoted this way."),
-    accepted("+--be8, +--fix-arm1176, +--no-fix-arm1176, +--fix-cortex-a8, +--no-fix-cortex-a8, +--fix-v4bx, \
-              +--fix-v4bx-interworking, +--long-plt, +--no-long-plt, +--merge-exidx-entries, +--no-merge-exidx-entries, \
-              +--pic-veneer, +--target1-abs, +--target1-rel, +--no-enum-size-warning, +--no-wchar-size-warning, \
+    accepted("+--be8, +--no-fix-arm1176, +--no-fix-cortex-a8, +--long-plt, +--no-long-plt, +--pic-veneer, \
               +--no-pipeline-knowledge, +--emit-stub-syms, +--no-emit-stub-syms, +--plt-localentry, +--no-plt-localentry, \
               +--plt-static-chain, +--no-plt-static-chain, +--plt-thread-safe, +--no-plt-thread-safe, +--secure-plt, \
-              +--no-power10-stubs, +--pcrel-optimize, +--no-pcrel-optimize, +--stub-group-multi, +--no-stub-group-multi, \
-              +--tls-optimize, +--no-tls-optimize, +--tls-get-addr-optimize, +--no-tls-get-addr-optimize, +--toc-optimize, \
-              +--no-toc-optimize, +--toc-sort, +--no-toc-sort, --warn-multiple-gp",
-        "These concern Arm, PowerPC, MIPS or RISC-V and mean nothing on x86-64."),
-    accepted("+--target2, +--stub-group-size=VALUE", "These concern Arm or PowerPC."),
-    accepted("+--plt-align, +--power10-stubs[=VALUE]", "These concern PowerPC."),
+              +--pcrel-optimize, +--no-pcrel-optimize, +--stub-group-multi, +--no-stub-group-multi, \
+              +--tls-optimize, +--no-tls-optimize, +--tls-get-addr-optimize, +--no-tls-get-addr-optimize, \
+              +--toc-sort, +--no-toc-sort, --warn-multiple-gp",
+        "On Arm, PowerPC or MIPS these choose between forms of code that do the same."),
+    accepted("+--stub-group-size=VALUE", "Sluice spaces its thunks by the reach of the branches."),
+    accepted("+--plt-align[=VALUE]", "PowerPC's PLT entries have one size."),
 
+    refused("+--fix-arm1176, +--fix-cortex-a8, +--fix-v4bx-interworking", "this workaround for an Arm processor"),
     refused("-A, --architecture, +--in-implib, --out-implib, +--android-memtag-mode=VALUE", "this machine or its features"),
     refused("-EB, --accept-unknown-input-arch, --embedded-relocs, +--cmse-implib, +--android-memtag-heap, \
              +--android-memtag-stack", "this machine or its features"),

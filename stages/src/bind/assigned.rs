@@ -96,10 +96,11 @@ impl Finder<'_, '_> {
             let alias = guessed[index].and_then(|assigned| originals.get(assigned.alias?));
             // A reference to `__start_X` keeps the sections `X`, whoever defines it.
             let node = self.found.get(&name).map_or(Nodes::NONE, |provision| provision.binding.node);
+            let inherited = alias.map_or(Traits::empty(), |alias| alias.binding.traits);
             let traits = match guessed[index].is_none_or(|assigned| assigned.moves()) {
-                true => alias.map_or(Traits::empty(), |alias| alias.binding.traits) & Traits::OF_ALIASES,
+                true => inherited & Traits::OF_ALIASES,
                 false => Traits::ABSOLUTE,
-            };
+            } | (inherited & Traits::OF_CALLEES);
             let kind = alias.map(|alias| alias.kind).filter(|&kind| {
                 !traits.contains(Traits::ABSOLUTE) || !matches!(kind, elf::STT_TLS | elf::STT_GNU_IFUNC)
             });

@@ -27,6 +27,8 @@ pub enum Provided {
     ImageEnd,
     /// The middle of the target's window of data.
     Window,
+    /// At this offset among the functions that the target supplies.
+    Routine(u64),
     /// What offsets in this module's thread-local variables count from.
     TlsModuleBase,
     /// One end of the table of emulated thread-local variables.
@@ -69,6 +71,10 @@ fn offer_all(finder: &mut Finder, link: &Link, sections: &Sections, nodes: Nodes
     if resolved.find(b"__dso_handle").is_some_and(is_needed) {
         let binding = Binding { node: Nodes::NONE, traits: Traits::empty() };
         finder.offer(b"__dso_handle", Provided::FileHeader, binding, Remark::HIDDEN);
+    }
+    for (name, offset) in resolved.target.customs.routines.map(|make| make().names).unwrap_or_default() {
+        let binding = Binding { node: Nodes::NONE, traits: Traits::empty() };
+        finder.offer(name.as_bytes(), Provided::Routine(offset), binding, Remark::HIDDEN);
     }
     let visibility = match link.options.symbols.start_stop_visibility {
         Visibility::Default => Remark::empty(),
@@ -116,15 +122,26 @@ fn standard_symbols(link: &Link, resolved: &Resolved) -> Vec<(&'static str, Prov
     if link.options.eh_frame_hdr {
         symbols.push(("__GNU_EH_FRAME_HDR", start(Standard::FrameIndex), hidden));
     }
+    let window = resolved.target.window;
+    symbols.extend(
+        window
+            .filter(|window| window.is_in_libraries)
+            .map(|window| (window.symbol, Provided::Window, hidden)),
+    );
     // The rest are the business of the script, if there is one.
     if resolved.directives.script.lays_out {
         return symbols;
     }
-    let window = resolved.target.window;
-    let own = window.filter(|window| window.is_in_libraries || !link.is_shared());
-    symbols.extend(own.map(|window| {
-        (window.symbol, Provided::Window, if window.is_in_libraries { hidden } else { visible })
-    }));
+    let of_program = window.filter(|window| !window.is_in_libraries && !link.is_shared());
+    symbols.extend(of_program.map(|window| (window.symbol, Provided::Window, visible)));
+    let customs = &resolved.target.customs;
+    if customs.has_unwind_index {
+        symbols.push(("__exidx_start", start(Standard::UnwindIndex), hidden));
+        symbols.push(("__exidx_end", end(Standard::UnwindIndex), hidden));
+    }
+    for (names, value) in customs.bss_names.into_iter().zip([start(Standard::Bss), Provided::ImageEnd]) {
+        symbols.extend(names.iter().map(|&name| (name, value, visible)));
+    }
     symbols.extend([
         ("__preinit_array_start", start(Standard::PreinitArray), hidden),
         ("__preinit_array_end", end(Standard::PreinitArray), hidden),

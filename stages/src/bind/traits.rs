@@ -43,8 +43,15 @@ bitflags::bitflags! {
         const PROVIDED = 1 << 15;
         /// Its name may end in `@VERSION`.
         const VERSIONED = 1 << 16;
+        /// Defined as a function, and not as a mere label.
+        const TYPED_FUNCTION = 1 << 17;
         /// A preemptible IFUNC of this module. The loader may run its resolver when it looks the name up.
         const RUNS_RESOLVER = 1 << 24;
+        /// The top three bits of its definition's `st_other`, which mean what the target says.
+        const ENTRY = 7 << 29;
+
+        /// How a function has to be called.
+        const OF_CALLEES = Self::TYPED_FUNCTION.bits() | Self::ENTRY.bits();
 
         /// What a symbol that a script sets to another takes over from it.
         const OF_ALIASES = Self::THREAD_LOCAL.bits() | Self::INDIRECT.bits() | Self::FAR.bits();
@@ -61,13 +68,21 @@ impl Traits {
         self.contains(Self::UNDEFINED | Self::WEAKLY_REFERENCED)
     }
 
+    /// The value of `ENTRY`.
+    pub fn entry_bits(self) -> u8 {
+        (self.0 >> Self::ENTRY.0.trailing_zeros()) as u8
+    }
+
     /// The traits that follow from a definition alone. They are all that a local symbol has.
     #[inline]
     pub fn of_definition(symbol: &Sym, home: Home, sections: &[Section]) -> Self {
-        let Home::Section(index) = home else { return Self::ABSOLUTE };
-        let section = &sections[index as usize];
         let when = |condition: bool, traits: Self| Self(u32::from(condition) * traits.0);
-        when(section.flags.contains(Flags::THREAD_LOCAL), Self::THREAD_LOCAL)
+        let callee = when(elf::st_type(symbol.st_info) == elf::STT_FUNC, Self::TYPED_FUNCTION)
+            | (Self(u32::from(symbol.st_other) << 24) & Self::ENTRY);
+        let Home::Section(index) = home else { return Self::ABSOLUTE | callee };
+        let section = &sections[index as usize];
+        callee
+            | when(section.flags.contains(Flags::THREAD_LOCAL), Self::THREAD_LOCAL)
             | when(section.flags.contains(Flags::FAR), Self::FAR)
             | when(matches!(section.role, Role::Ignored | Role::Discarded), Self::DISCARDED)
             | when(elf::st_type(symbol.st_info) == elf::STT_GNU_IFUNC, Self::INDIRECT)

@@ -120,6 +120,7 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
         Ok(classifier.findings)
     });
     let mut findings = Findings::join(all(found)?);
+    findings.unwind_indexes.sort_unstable();
 
     // Before COMDAT groups, a section's name was its signature.
     let mut signatures = Set::default();
@@ -222,6 +223,14 @@ impl<'a> Sections<'a> {
         group: SectionId,
     ) -> Result<impl Iterator<Item = SectionId>> {
         partial::group_members(resolved.object(self.get(group).object), self.table, group)
+    }
+
+    /// The parts of `.ARM.exidx` that describe a section.
+    #[inline]
+    pub fn unwind_indexes_of(&self, code: SectionId) -> impl Iterator<Item = SectionId> {
+        let pairs = &self.findings.unwind_indexes;
+        let rest = &pairs[pairs.partition_point(|pair| pair.0 < code)..];
+        rest.iter().take_while(move |pair| pair.0 == code).map(|pair| pair.1)
     }
 
     /// One more than the highest destination.

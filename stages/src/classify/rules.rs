@@ -39,6 +39,8 @@ pub struct Findings {
     pub wanting_executable_stack: Vec<ObjectId>,
     /// The object of each `.gnu.warning` section.
     pub warning: Vec<ObjectId>,
+    /// Sorted pairs of code and its part of `.ARM.exidx`, unless the link is partial.
+    pub unwind_indexes: Vec<(SectionId, SectionId)>,
     pub(super) compressed: Vec<SectionId>,
     /// Loaded sections of other than standard names.
     pub(super) custom: Vec<SectionId>,
@@ -83,6 +85,7 @@ impl Findings {
             attributes,
             wanting_executable_stack,
             warning,
+            unwind_indexes,
             compressed,
             custom,
             link_once,
@@ -208,6 +211,14 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 let small = self.small_data_place(name, flags);
                 match (routed, &mut self.partial) {
                     _ if standard == Some(Standard::Frames) => Standard::Frames.into(),
+                    (_, None) if header.sh_type == SHT_ARM_EXIDX && self.target.customs.has_unwind_index => {
+                        if flags & SHF_LINK_ORDER == 0 || header.sh_link == 0 {
+                            return Err(malformed(Malformed(
+                                ".ARM.exidx does not say which code it describes",
+                            )));
+                        }
+                        Standard::UnwindIndex.into()
+                    }
                     (Routed::To { destination, outlet, keep }, _) => {
                         is_root |= keep || standard == Some(Standard::Interpreter);
                         let is_reversed = matches!(
@@ -275,6 +286,9 @@ impl<'r, 'a> Classifier<'r, 'a> {
             if self.relocations[described.index()].load(Relaxed) == DISCARDED {
                 section.role = Role::Discarded;
                 return Ok(());
+            }
+            if section.destination == Standard::UnwindIndex.into() {
+                self.findings.unwind_indexes.push((described, id));
             }
             if self.options.gc_sections {
                 self.findings.dependents.push((described, id));
@@ -372,10 +386,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 flags & SHF_ALLOC != 0
                     || object.file.elf.section_name_onwards(header).starts_with(b".stabstr\0")
             }
-            SHT_GNU_ATTRIBUTES => false,
-            // The gABI lets a linker treat these as plain data, unless the section says that it must not.
-            SHT_LOOS..=SHT_HIOS if flags & SHF_OS_NONCONFORMING == 0 => true,
-            SHT_LOUSER.. if flags & SHF_ALLOC == 0 => true,
+
             kind if self
                 .target
                 .attribute_section()
@@ -384,6 +395,11 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 self.findings.attributes.push(object.section(index));
                 false
             }
+            SHT_GNU_ATTRIBUTES => false,
+            // The gABI lets a linker treat these as plain data, unless the section says that it must not.
+            SHT_LOOS..=SHT_HIOS if flags & SHF_OS_NONCONFORMING == 0 => true,
+            SHT_LOUSER.. if flags & SHF_ALLOC == 0 => true,
+
             kind => {
                 let problem = Problem::Unsupported(format!("unknown section type {kind:#x}"));
                 return Err(problem.at(object.file.place(index, None)).into());

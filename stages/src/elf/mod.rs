@@ -40,6 +40,8 @@ use crate::target::Description;
 pub const SHT_RELR: u32 = 19;
 pub const SHT_GNU_SFRAME: u32 = 0x6fff_fff4;
 pub const SHT_RISCV_ATTRIBUTES: u32 = 0x7000_0003;
+pub const SHT_ARM_EXIDX: u32 = 0x7000_0001;
+pub const SHT_ARM_ATTRIBUTES: u32 = 0x7000_0003;
 pub const SHT_CREL: u32 = 0x4000_0014;
 pub const SHF_GNU_RETAIN: u32 = 1 << 21;
 pub const SHF_X86_64_LARGE: u32 = 1 << 28;
@@ -241,6 +243,7 @@ pub fn rela(address: u64, kind: u32, symbol: u32, addend: u64) -> Rela {
 pub trait RelocationInfo {
     fn symbol(&self) -> u32;
     fn kind(&self) -> u32;
+    fn set_kind(&mut self, kind: u32);
 }
 
 impl RelocationInfo for Rela {
@@ -252,6 +255,11 @@ impl RelocationInfo for Rela {
     #[inline]
     fn kind(&self) -> u32 {
         self.r_info as u32
+    }
+
+    #[inline]
+    fn set_kind(&mut self, kind: u32) {
+        self.r_info = rela(0, kind, self.symbol(), 0).r_info;
     }
 }
 

@@ -3,8 +3,11 @@
 use std::borrow::Cow;
 
 use super::compressed::Compressed;
+use super::object::ObjectFile;
 use super::*;
+use crate::batches::cut;
 
+const OVERLAP: Malformed = Malformed("relocation tables overlap");
 const CUT_SHORT: Malformed = Malformed("a relocation table is cut short");
 
 /// Whether an ELF64 object has relocations that are not RELA.
@@ -35,7 +38,7 @@ pub fn widen<'a>(elf: &mut ElfFile<'a>, target: &Description, arena: &'a Arena) 
     let mut unread = elf.data.len() as u64;
     for header in headers.iter_mut().filter(|header| is_relocation_table(&header.get())) {
         let (old, first) = (header.get(), entries.len());
-        unread = unread.checked_sub(old.sh_size).ok_or(Malformed("relocation tables overlap"))?;
+        unread = unread.checked_sub(old.sh_size).ok_or(OVERLAP)?;
         if !read_table(elf, &old, &mut entries)? {
             let contents = expanded_contents(elf, &elf.header(old.sh_info)?)?;
             for entry in &mut entries[first..] {
@@ -48,6 +51,40 @@ pub fn widen<'a>(elf: &mut ElfFile<'a>, target: &Description, arena: &'a Arena) 
     }
     elf.headers = headers;
     Ok(arena.copy(bytes_of(&entries)))
+}
+
+/// The index of a loaded section, and its relocations.
+pub type Edited<'t> = (u32, &'t mut [Rela]);
+
+/// Lets `change` work on copies of an object's section headers and of the relocations of its loaded sections.
+pub fn edit<'a>(
+    object: &mut ObjectFile<'a>,
+    arena: &'a Arena,
+    change: impl FnOnce(&mut [Unaligned<SectionHeader>], &mut [Edited]),
+) -> Parsed<()> {
+    let is_read = |header: SectionHeader| header.sh_type == SHT_RELA && is_relocation_table(&header);
+    let indexes = (0..).zip(object.elf.headers).filter(|(_, header)| is_read(header.get()));
+    let tables: Vec<_> =
+        indexes.map(|(index, _)| Ok((index, object.relocations(index)?))).collect::<Parsed<_>>()?;
+    let count: usize = tables.iter().map(|(_, table)| table.len()).sum();
+    if count * size_of::<Rela>() > object.relocation_data.len() {
+        return Err(OVERLAP);
+    }
+    let (headers, mut entries) = (arena.copy(object.elf.headers), Vec::with_capacity(count));
+    for (index, table) in &tables {
+        headers[*index as usize].0.sh_offset = size_of_val(&entries[..]) as u64;
+        entries.extend(table.iter().map(Unaligned::get));
+    }
+    let (mut rest, mut loaded) = (&mut entries[..], Vec::new());
+    for (index, table) in tables {
+        let (section, own) = (headers[index as usize].get().sh_info, cut(&mut rest, table.len()));
+        if object.elf.header(section).is_ok_and(|header| header.sh_flags & u64::from(SHF_ALLOC) != 0) {
+            loaded.push((section, own));
+        }
+    }
+    change(headers, &mut loaded);
+    (object.elf.headers, object.relocation_data) = (headers, arena.copy(bytes_of(&entries)));
+    Ok(())
 }
 
 /// Appends the entries of a table of any format, and returns whether it has addends.

@@ -83,7 +83,7 @@ pub fn kind_of(view: View) -> Option<Kind> {
         _ if view.section.flags.contains(Flags::WRITABLE) => None,
         Standard::Text if view.header().sh_flags & u64::from(elf::SHF_EXECINSTR) != 0 => Some(Kind::Code),
         Standard::ReadOnly | Standard::LargeReadOnly => Some(Kind::Data),
-        Standard::ExceptionTables => Some(Kind::ExceptionTable),
+        Standard::ExceptionTables | Standard::UnwindTables => Some(Kind::ExceptionTable),
         _ => None,
     }
 }

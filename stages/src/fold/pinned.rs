@@ -10,7 +10,7 @@ use super::Program;
 use super::candidates::{Kind, kind_of};
 use crate::batches::Span;
 use crate::bind::{Nodes, Traits};
-use crate::classify::{Flags, Role, View};
+use crate::classify::{Flags, Role, Standard, View};
 use crate::context::{Cx, Remarks};
 use crate::diagnostic::{Diagnostic, Problem, Result, Severity, all};
 use crate::elf::object::Home;
@@ -164,7 +164,11 @@ impl Pinned {
     }
 }
 
+/// An index for the unwinder does not count: it is a part of its code.
 #[inline]
 fn is_loaded(program: Program, View { id, section, .. }: View) -> bool {
-    section.role == Role::Plain && section.flags.contains(Flags::LOADED) && program.live.has(id, section)
+    section.destination != Standard::UnwindIndex.into()
+        && section.role == Role::Plain
+        && section.flags.contains(Flags::LOADED)
+        && program.live.has(id, section)
 }

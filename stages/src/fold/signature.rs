@@ -160,6 +160,10 @@ impl<'r, 'a> Signer<'r, 'a> {
         self.put_relocations::<T>(object, view.relocations()?, 0, draft).map_err(malformed)?;
 
         // The same instructions can catch different exceptions, or restore different registers.
+        for index in self.program.sections.unwind_indexes_of(view.id).map(|index| self.program.view(index)) {
+            draft.put_bytes(index.contents()?);
+            self.put_relocations::<T>(object, index.relocations()?, 0, draft).map_err(malformed)?;
+        }
         let first = self.tables.partition_point(|table| table.object < object.id);
         let tables = self.tables[first..].iter().take_while(|table| table.object == object.id);
         for (table, fdes) in tables.zip(&self.fdes[first..]) {

@@ -166,6 +166,8 @@ pub fn gather<'a>(
     for (destination, run) in all(chunks)?.into_iter().flatten() {
         push_sparingly(&mut runs[destination.index()], run);
     }
+    // The linker makes this table anew from its inputs.
+    runs[Destination::from(Standard::UnwindIndex).index()].clear();
     let builder = &mut new_builder();
     sort_lists(builder, &resolved, &sections, &mut runs, None)?;
     let orderer = Orderer {

@@ -56,6 +56,8 @@ pub struct Contents<'a> {
     pub symbol_table: Arc<SymbolTable<'a>>,
     /// What relaxation has done to the code. The sizes in `gathered` allow for it.
     pub edited: Edited<'a>,
+    /// For how many entries of `.ARM.exidx`.
+    pub unwind_index_room: usize,
 }
 
 pub struct Layout<'a> {
@@ -125,6 +127,7 @@ pub fn lay_out<'a>(
         frames,
         symbol_table,
         edited: Edited::default(),
+        unwind_index_room: 0,
     };
     arrange(cx, contents)
 }
@@ -172,7 +175,10 @@ impl Contents<'_> {
         self.slots.plt.contribute(&self.resolved, &mut contributions);
         self.slots.variables.contribute(&mut contributions);
         self.dynamic.contribute(options, &self.slots, &mut contributions);
+        self.slots.plt.contribute_resolvers(&self.resolved, &mut contributions);
         self.frames.contribute(options, &mut contributions);
+        synthetic::unwind_index::contribute(self.unwind_index_room, &mut contributions);
+        synthetic::routines::contribute(self.resolved.target, &self.symbols, &mut contributions);
         synthetic::frame_pointers::contribute(self, &mut contributions);
 
         contributions

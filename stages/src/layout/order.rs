@@ -90,7 +90,7 @@ impl Class {
 fn is_fixed_after_loading(output: &Output, options: &Options) -> bool {
     match output.destination.standard() {
         // With lazy binding, the loader writes these slots while the program runs.
-        Some(Standard::GotPlt) => options.dynamic.bind_now,
+        Some(Standard::GotPlt | Standard::LinkageSlots) => options.dynamic.bind_now,
         Some(Standard::Frames) => true,
         Some(standard) => (Standard::PreinitArray..=Standard::RelroPadding).contains(&standard),
         None => output.name == b".jcr",

@@ -4,6 +4,8 @@ use super::{Layout, Location, Output};
 use crate::bind::Provided;
 use crate::classify::{Destination, Standard};
 use crate::elf;
+use crate::synthetic::Anchor;
+use crate::target::GotBase;
 
 impl Layout<'_> {
     /// What `PT_TLS` says, or would if a script had not left it out.
@@ -45,6 +47,7 @@ impl Layout<'_> {
             }
             Provided::ImageEnd => end_of_last(|_| true),
             Provided::Window => self.middle_of_window().unwrap_or(header),
+            Provided::Routine(offset) => bounds(Standard::Routines.into()).0.plus(offset),
             Provided::EmulatedTls { is_end } => bounds(Standard::Got.into())
                 .0
                 .plus(self.contents.slots.emulated_tls_bounds[usize::from(is_end)]),
@@ -57,6 +60,9 @@ impl Layout<'_> {
     /// The window starts with its own section. If the data ends before the window would, it takes in earlier data too.
     fn middle_of_window(&self) -> Option<Location> {
         let window = self.contents.resolved.target.window?;
+        if self.contents.resolved.target.got_base == GotBase::Toc {
+            return Some(self.location(*self.anchors.get(&Anchor::Toc)?).plus(window.size / 2));
+        }
         let places = window.places().filter_map(|place| self.index_of(place));
         let filled: Vec<usize> = places.filter(|&index| self.outputs[index].size > 0).collect();
         let outputs = || filled.iter().map(|&index| &self.outputs[index]);

@@ -234,6 +234,7 @@ fn plan_others(options: &Options, contents: &Contents, outputs: &[Output]) -> Ve
     segments.extend(around(PT_TLS, PF_R, &is_thread_local));
     segments.extend(only(PT_GNU_PROPERTY, PF_R, Standard::Properties));
     segments.extend(only(PT_GNU_EH_FRAME, PF_R, Standard::FrameIndex));
+    segments.extend(only(PT_ARM_EXIDX, PF_R, Standard::UnwindIndex));
 
     let mut stack = Segment::new(PT_GNU_STACK, contents.notes.stack_flags(), 16, 0..0);
     stack.header.p_memsz = options.layout.stack_size.unwrap_or(0);

@@ -61,10 +61,13 @@ impl<'r, 'a> Builder<'r, 'a> {
     }
 
     fn add_contents(&mut self, options: &Options, contents: &Contents<'a>) -> Result<()> {
+        let contributions = contents.contributions(options);
+        let leads = |contribution: &&Contribution| contribution.anchor == Some(Anchor::Toc);
+        contributions.iter().filter(leads).try_for_each(|contribution| self.add(contribution))?;
         for (destination, runs) in (0..).map(Destination).zip(&contents.gathered.runs) {
             runs.iter().try_for_each(|run| self.output(destination, Some(run.attributes)).add_run(run))?;
         }
-        contents.contributions(options).iter().try_for_each(|contribution| self.add(contribution))?;
+        contributions.iter().filter(|it| !leads(it)).try_for_each(|contribution| self.add(contribution))?;
 
         // The rest prepares the sections for loading.
         if options.is_partial() {

@@ -67,8 +67,11 @@ pub fn parse<'a>(link: &Link<'a>, inputs: &Inputs<'a>, file: FileId) -> Result<&
         None if is_bitcode(data) => return Err(Problem::NeedsPlugin.at(origin).into()),
         None => return Err(origin.malformed(NOT_AN_OBJECT)),
     }
-    let object = ObjectFile::parse(origin, data, inputs.target, link.arena())
+    let mut object = ObjectFile::parse(origin, data, inputs.target, link.arena())
         .map_err(|cause| origin.malformed(cause))?;
+    if let Some(prepare) = inputs.target.customs.prepare.filter(|_| !link.options.is_partial()) {
+        prepare(&mut object, link.options, link.arena()).map_err(|cause| origin.malformed(cause))?;
+    }
     let object = &link.arena().copy(&[object])[0];
     if let Pass::BeforeCompiling(survey) = link.pass {
         survey.note_source(object, file);

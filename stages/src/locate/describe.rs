@@ -95,6 +95,11 @@ impl Image<'_, '_> {
         self.defined_at(Location { address: self.addresses[output as usize], output }, symbol)
     }
 
+    /// A mapping symbol in the linker's own code.
+    pub fn describe_mark(&self, index: u32) -> Described {
+        self.defined_at(self.thunks.marks[index as usize], Sym::default())
+    }
+
     /// The entry for `.dynsym`. Other modules must see the same address for an IFUNC as this one does.
     pub fn describe_export(&self, global: &Global) -> Result<Described> {
         let mut described = self.describe_global(global)?;
@@ -139,7 +144,7 @@ impl Image<'_, '_> {
             Provided::Assignment { kind, .. } => kind,
             _ => STT_NOTYPE,
         };
-        Sym { st_info: info(STB_GLOBAL, kind), ..Sym::default() }
+        Sym { st_info: info(STB_GLOBAL, kind), st_other: traits.entry_bits() << 5, ..Sym::default() }
     }
 
     #[inline]

@@ -29,7 +29,7 @@ use crate::relocation::Needs;
 use crate::resolve::Object;
 use crate::shrink::Shrinker;
 use crate::synthetic::variables::Spot;
-use crate::synthetic::{Anchor, frames, got};
+use crate::synthetic::{Anchor, frames, got, unwind_index};
 use crate::thunks::{Planner, Thunks};
 
 pub struct Image<'r, 'a> {
@@ -54,6 +54,7 @@ pub struct Image<'r, 'a> {
     pub thunks: Thunks,
     /// The sorted table of `.eh_frame_hdr`.
     pub frame_index: &'a [[i32; 2]],
+    pub unwind_index: Vec<unwind_index::Entry>,
     pub debug: DebugOutput<'a>,
 }
 
@@ -73,12 +74,27 @@ pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> 
     let mut image = draft(cx, layout, values, shortcuts)?;
     // The size of code can depend on addresses. Then the link is laid out again until they agree.
     let (mut planner, mut shrinker) = (Planner::new(&image), Shrinker::new(cx, &image)?);
-    while let Some(gathered) = match (&mut planner, &mut shrinker) {
-        (Some(planner), _) => planner.pass(cx, &image)?,
-        (_, Some(shrinker)) => shrinker.pass(cx, &mut image)?,
-        _ => None,
-    } {
-        let contents = Contents { gathered: gathered.into(), ..image.layout.contents };
+    let (unmarked, mut mark_count) = (image.symbol_table.clone(), 0);
+    loop {
+        let resized = match (&mut planner, &mut shrinker) {
+            (Some(planner), _) => planner.pass(cx, &image)?,
+            (_, Some(shrinker)) => shrinker.pass(cx, &mut image)?,
+            _ => None,
+        };
+        image.unwind_index = unwind_index::list(cx, &image)?;
+        let marks = planner.as_ref().map(|planner| planner.marks(&image)).unwrap_or_default();
+        if resized.is_none()
+            && marks.len() == mark_count
+            && image.unwind_index.len() <= image.unwind_index_room
+        {
+            break;
+        }
+        let mut contents = image.layout.contents;
+        contents.gathered = resized.map_or(contents.gathered, Into::into);
+        contents.unwind_index_room = contents.unwind_index_room.max(image.unwind_index.len());
+        if std::mem::replace(&mut mark_count, marks.len()) != marks.len() {
+            contents.symbol_table = unmarked.with_marks(cx, marks.iter().map(|(name, _)| *name))?.into();
+        }
         image = draft(cx, arrange(cx, contents)?, values, shortcuts)?;
     }
     image.layout.report(&remarks)?;
@@ -127,6 +143,7 @@ fn draft<'r, 'a>(
         thread_pointer: (target.thread_pointer)(tls.p_vaddr, tls.p_memsz, tls.p_align.max(1)),
         entry: 0,
         frame_index: &[],
+        unwind_index: Vec::new(),
         thunks: Thunks::default(),
         debug: DebugOutput::default(),
         layout,

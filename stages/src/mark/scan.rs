@@ -27,6 +27,8 @@ pub struct Demands {
     pub frame_pointers: Vec<FramePointer>,
     /// What code can reach only in the target's window of data.
     pub in_window: Vec<Referent>,
+    /// The same, for symbols whose GOT slots have to be there.
+    pub slots_in_window: Vec<Referent>,
     pub uses_got_base: bool,
     pub uses_tls_module: bool,
     /// Whether some call may need a thunk however small the code is.
@@ -159,7 +161,8 @@ impl<'a> Scanner<'_, 'a> {
             && traits.contains(Traits::ABSOLUTE)
             && !traits.is_absent();
         if T::needs_window(entry.kind()) {
-            demands.in_window.push(referent);
+            let is_own = matches!(howto.formula, Formula::Relative);
+            if is_own { &mut demands.in_window } else { &mut demands.slots_in_window }.push(referent);
         }
         self.note_action(*view, entry, referent, action, demands)?;
         let is_typical = action != Action::LookUp
@@ -308,6 +311,7 @@ impl Demands {
             all.frame_pointers.extend(part.frame_pointers);
             all.has_unusual_calls |= part.has_unusual_calls;
             all.in_window.extend(part.in_window);
+            all.slots_in_window.extend(part.slots_in_window);
             all.uses_got_base |= part.uses_got_base;
             all.uses_tls_module |= part.uses_tls_module;
             all.text_relocation = all.text_relocation.into_iter().chain(part.text_relocation).min();

@@ -4,6 +4,7 @@ mod debug;
 mod dynamic;
 mod inputs;
 mod layout;
+mod machines;
 mod optimisation;
 mod protections;
 mod reports;
@@ -16,6 +17,7 @@ pub use debug::{Compression, Compressor, DebugOptions};
 pub use dynamic::{DynamicOptions, HashStyle, Interpreter, LoaderFlag};
 pub use inputs::{Input, InputFlags, LtoOptions, Remapping, SearchOptions};
 pub use layout::{Direction, LayoutOptions, Orphans, OutputFormat, Paging};
+pub use machines::{MachineOptions, Target2};
 pub use optimisation::{FoldOptions, Folding, GcAlgorithm, OrderOptions, Permutation, Shuffle};
 pub use protections::{Cautions, Property};
 pub use reports::{LivenessReports, ReportOptions};
@@ -58,6 +60,7 @@ pub struct Options {
     pub no_relax: bool,
     /// `--no-relax-gp`.
     pub no_relax_gp: bool,
+    pub machines: MachineOptions,
     pub eh_frame_hdr: bool,
     pub build_id: Option<BuildId>,
     /// `--package-metadata`: JSON, for `.note.package`.
@@ -157,6 +160,8 @@ pub enum Machine {
     I386,
     AArch64,
     RiscV64,
+    Arm,
+    Ppc64,
 }
 
 /// These matter only for relocatable output.

@@ -8,13 +8,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Orderer;
 use crate::bind::{Binding, Traits};
-use crate::classify::{Destination, View};
+use crate::classify::{Destination, Standard, View};
 use crate::context::{Cx, table};
 use crate::diagnostic::{Diagnostic, Problem, Severity};
 use crate::elf::RelocationInfo;
 use crate::gather::{Member, Run};
 use crate::ids::{Referent, SectionId, Set};
-use crate::target::{Target, with_target};
+use crate::synthetic::got;
+use crate::target::{GotBase, Target, with_target};
 
 impl<'a> Orderer<'_, 'a> {
     /// Moves sections to the front of the window's own list.
@@ -32,7 +33,13 @@ impl<'a> Orderer<'_, 'a> {
             }
             return;
         };
-        let places = || window.places().map(Destination::from);
+        let is_protected = |place: Standard| place < Standard::RelroPadding && !cx.options.layout.no_relro;
+        let places = || {
+            window
+                .places()
+                .filter(|&place| is_protected(place) || !is_protected(window.home))
+                .map(Destination::from)
+        };
         let members =
             || places().flat_map(|place| &lists[place.index()]).flat_map(|run| run.members).copied();
         let needed: Set<_> =
@@ -51,7 +58,7 @@ impl<'a> Orderer<'_, 'a> {
                 .collect();
             wanted.sort_by(|a, b| (uses_of(b) * room(a)).cmp(&(uses_of(a) * room(b))));
             let end = chosen.iter().fold(0, |end, member| member.start(end) + member.size);
-            let mut left = window.size.saturating_sub(end);
+            let mut left = window.size.saturating_sub(end + self.room_for_got());
             wanted.retain(|member| left.checked_sub(room(member)).map(|rest| left = rest).is_some());
             // In this order no padding is needed beyond each section's own.
             wanted.sort_by_key(|member| std::cmp::Reverse(member.alignment_log2));
@@ -76,6 +83,19 @@ impl<'a> Orderer<'_, 'a> {
             }
             *runs = Run::recut(runs, cx.arena().copy(&members));
         }
+    }
+
+    /// If the GOT shares the window, it comes after what is moved there, and must not be pushed out.
+    fn room_for_got(self) -> u64 {
+        let target = self.resolved.target;
+        let globals =
+            self.symbols.globals.iter().copied().flatten().map(|global| self.live.needs(global.name));
+        let mut locals = self.live.demands.local_needs.clone();
+        locals.dedup();
+        let words: usize =
+            globals.chain(locals.into_iter().map(|(_, needs)| needs)).map(got::word_count).sum();
+        // Besides those, it has a header and a pair for the module's own variables.
+        u64::from(target.got_base == GotBase::Toc) * (words as u64 + 4) * target.format.word_size()
     }
 
     /// By section: how many instructions would go if it were in the window.

@@ -14,7 +14,8 @@ SECTIONS
 
 [separate]  . = ALIGN(CONSTANT(MAXPAGESIZE));
   .init : { KEEP(*(SORT_NONE(.init))) }
-  .plt : { *(.plt .iplt) }
+[no toc]  .plt : { *(.plt .iplt) }
+[toc]  .glink : { *(.glink) *(.sfpr) }
   .plt.sec : { *(.plt.sec) }
 @TEXT_PREFIXES@
   .text : {
@@ -31,6 +32,12 @@ SECTIONS
 [separate]  . = SEGMENT_START("rodata-segment", ALIGN(CONSTANT(MAXPAGESIZE)));
   .rodata : { *(.rodata .rodata.* .gnu.linkonce.r.*) }
   .rodata1 : { *(.rodata1) }
+[index]  .ARM.extab : { *(.ARM.extab*) }
+[index]  .ARM.exidx : {
+[index]    PROVIDE_HIDDEN(__exidx_start = .);
+[index]    *(.ARM.exidx*)
+[index]    PROVIDE_HIDDEN(__exidx_end = .);
+[index]  }
   .eh_frame_hdr : { *(.eh_frame_hdr) }
   .eh_frame : { *(.eh_frame) }
   .gcc_except_table : ONLY_IF_RO { *(.gcc_except_table .gcc_except_table.*) }
@@ -67,8 +74,9 @@ SECTIONS
     *(.data.rel.ro .data.rel.ro.* .gnu.linkonce.d.rel.ro.*)
   }
   .dynamic : { *(.dynamic) }
-[now]  .got : { *(.got.plt) *(.got) }
-[lazy]  .got : { *(.got) }
+[now]  .got : { *(.got.plt) *(.got@TOC@) }
+[lazy]  .got : { *(.got@TOC@) }
+[toc now]  .plt : { *(.plt .iplt) }
 [paged now]  . = DATA_SEGMENT_RELRO_END(0, .);
 [paged lazy]  . = DATA_SEGMENT_RELRO_END(SIZEOF(.got.plt) >= @RESERVED@ ? @RESERVED@ : 0, .);
 [lazy]  .got.plt : { *(.got.plt) }
@@ -82,6 +90,8 @@ SECTIONS
   . = .;
 [program]  __bss_start = .;
 [library]  PROVIDE(__bss_start = .);
+[index]  __bss_start__ = .;
+[toc lazy]  .plt : { *(.plt .iplt) }
 [small]  .sbss : { *(.sbss .sbss.* .gnu.linkonce.sb.*) }
   .bss : {
     *(.dynbss)
@@ -102,6 +112,7 @@ SECTIONS
 [program]  _end = .;
 [library]  PROVIDE(_end = .);
   PROVIDE(end = .);
+[index]  __bss_end__ = .; _bss_end__ = .; __end__ = .;
 [paged]  . = DATA_SEGMENT_END(.);
 
 @UNLOADED@

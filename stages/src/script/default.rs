@@ -2,7 +2,7 @@
 
 use crate::classify::Standard;
 use crate::options::{Machine, Options, OutputKind, Paging};
-use crate::target::describe;
+use crate::target::{GotBase, describe};
 
 const LOADER_TABLES: &str =
     ".interp .note.gnu.build-id .hash .gnu.hash .dynsym .dynstr .gnu.version .gnu.version_d .gnu.version_r";
@@ -31,6 +31,7 @@ pub(crate) fn default_script_for(options: &Options, machine: Machine) -> String 
     let base = if options.kind.is_position_independent() { 0 } else { target.image_base };
     let has_small_data = target.window.is_some_and(|window| (window.place_of)(b".sdata").is_some());
     let bind_now = options.dynamic.bind_now;
+    let (has_toc, has_index) = (target.got_base == GotBase::Toc, target.customs.has_unwind_index);
     // A line that starts with the name of one of these conditions, in brackets, depends on it.
     let conditions = [
         ("program", options.kind != OutputKind::Shared),
@@ -42,6 +43,11 @@ pub(crate) fn default_script_for(options: &Options, machine: Machine) -> String 
         ("paged lazy", layout.paging != Paging::Omagic && !bind_now),
         ("small", has_small_data),
         ("small program", has_small_data && options.kind != OutputKind::Shared),
+        ("index", has_index),
+        ("toc", has_toc),
+        ("toc now", has_toc && bind_now),
+        ("toc lazy", has_toc && !bind_now),
+        ("no toc", !has_toc),
         ("now", bind_now),
         ("lazy", !bind_now),
     ];
@@ -59,6 +65,7 @@ pub(crate) fn default_script_for(options: &Options, machine: Machine) -> String 
         ),
         ("@BASE@", format!("{base:#x}")),
         ("@WORD@", word.to_string()),
+        ("@TOC@", if has_toc { " .toc" } else { "" }.into()),
         ("@RESERVED@", (3 * word).to_string()),
         ("@REL@", if target.format.has_addends { "rela" } else { "rel" }.into()),
         ("@LOADER_TABLES@\n", each(LOADER_TABLES, "")),

@@ -66,6 +66,8 @@ pub struct Store {
     /// Present for `--reproduce`.
     record: OnceLock<Mutex<FilesRead<'static>>>,
     mappings: Mutex<Vec<Arc<Mapping>>>,
+    /// What pipes have given. The inputs may be opened again, for another machine or another pass.
+    streams: Mutex<HashMap<PathBuf, Vec<u8>>>,
     /// The device and inode of every file read.
     identities: Mutex<Vec<(u64, u64)>>,
     /// A search passes over a file that it cannot read. That must not hide a failure of the system.
@@ -158,6 +160,9 @@ impl Store {
     }
 
     fn read_from_disk(&self, path: &Path) -> io::Result<&[u8]> {
+        if let Some(bytes) = self.streams.lock().get(path) {
+            return Ok(self.arena.copy(bytes));
+        }
         let mut file = File::open(path)?;
         let metadata = file.metadata()?;
         if !metadata.is_file() {
@@ -165,7 +170,7 @@ impl Store {
             if file.take(LONGEST_STREAM + 1).read_to_end(&mut bytes)? as u64 > LONGEST_STREAM {
                 return Err(io::Error::other("it is not a regular file, and is longer than 1 GiB"));
             }
-            return Ok(self.arena.copy(&bytes));
+            return Ok(self.arena.copy(self.streams.lock().entry(path.into()).or_insert(bytes)));
         }
         self.identities.lock().push((metadata.dev(), metadata.ino()));
         if metadata.len() < SMALLEST_MAPPED || self.mappings.lock().len() >= MOST_MAPPINGS {

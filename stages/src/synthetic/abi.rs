@@ -2,9 +2,11 @@
 
 use super::Contribution;
 use crate::classify::{Sections, Standard};
-use crate::diagnostic::{Place, Problem, Result};
+use crate::context::Remarks;
+use crate::diagnostic::{Place, Problem, Result, Severity};
 use crate::elf::{self, ElfFile, Origin, attributes};
 use crate::ids::Set;
+use crate::options::Options;
 use crate::resolve::Resolved;
 use crate::target::abi::{Abi, Clash, Declaration};
 
@@ -12,12 +14,19 @@ use crate::target::abi::{Abi, Clash, Declaration};
 pub struct OutputAbi {
     pub flags: u32,
     pub forgoes_window: bool,
+    pub features: u32,
     section: Option<Standard>,
     attributes: Vec<u8>,
 }
 
 impl OutputAbi {
-    pub fn new<'a>(abi: &Abi, resolved: &Resolved<'a>, sections: &Sections<'a>) -> Result<Self> {
+    pub fn new<'a>(
+        abi: &Abi,
+        resolved: &Resolved<'a>,
+        sections: &Sections<'a>,
+        options: &Options,
+        remarks: &Remarks,
+    ) -> Result<Self> {
         // The thousands of objects of a link say only a few different things.
         let (mut seen, mut origins, mut declarations) = (Set::default(), Vec::new(), Vec::new());
         let mut declare = |origin: Origin<'a>, file: &ElfFile, bytes: &'a [u8], is_library| -> Result<()> {
@@ -42,17 +51,22 @@ impl OutputAbi {
             declare(Origin { path: library.path, member: None }, &library.file.elf, &[], true)?;
         }
 
-        let merged = (abi.merge)(&declarations).map_err(|Clash { offender, earlier }| {
+        let explain = |Clash { offender, earlier }, problem: fn(String) -> Problem| {
             let other =
                 earlier.map(|(index, words)| format!(", but {} {words}", Place::from(origins[index])));
-            Problem::Incompatible(format!("it {}{}", offender.1, other.unwrap_or_default()))
-                .at(origins[offender.0])
-        })?;
+            problem(format!("it {}{}", offender.1, other.unwrap_or_default())).at(origins[offender.0])
+        };
+        let merged =
+            (abi.merge)(&declarations, options).map_err(|clash| explain(clash, Problem::Incompatible))?;
+        for doubt in merged.doubts {
+            remarks.send(explain(doubt, Problem::Conflict).with_severity(Severity::Warning));
+        }
         let attributes =
             abi.attributes.as_ref().map(|kind| attributes::serialise(&merged.attributes, kind.vendor));
         Ok(Self {
             flags: merged.flags,
             forgoes_window: merged.forgoes_window,
+            features: merged.features,
             section: abi.attributes.as_ref().map(|kind| kind.place),
             attributes: attributes.unwrap_or_default(),
         })

@@ -20,6 +20,7 @@ use crate::locate::Image;
 use crate::mark::Live;
 use crate::options::{LoaderFlag, Options, OutputKind, Symbolic};
 use crate::resolve::Resolved;
+use crate::target::Description;
 
 const DT_GNU_FLAGS_1: u64 = 0x6fff_fdf4;
 const DF_GNU_1_UNIQUE: u64 = 1;
@@ -38,6 +39,7 @@ pub struct Dynamic<'a> {
 enum Value {
     Number(u64),
     Address(Standard),
+    Inside(Standard, u64),
     Size(Standard),
     Symbol(NameId),
 }
@@ -72,8 +74,14 @@ pub fn plan_dynamic_tables<'a>(
     for (tag, name) in [DT_INIT, DT_FINI].into_iter().zip(cx.options.dynamic.hooks()) {
         dynamic.entries.extend(symbols.defined(&resolved, name).map(|name| (tag, Value::Symbol(name))));
     }
-    dynamic.add_tables(cx.options, resolved.target.format, &slots, &gathered);
-    slots.plt.tags(&resolved, &symbols, slots.entries).for_each(|tag| dynamic.add_number(tag, 0));
+    dynamic.add_tables(cx.options, resolved.target, &slots, &gathered);
+    slots
+        .plt
+        .tags(&resolved, &symbols, slots.entries)
+        .for_each(|(tag, value)| dynamic.add_number(tag, value as usize));
+    dynamic.entries.extend(
+        slots.plt.ladder_tag().map(|(tag, offset)| (tag, Value::Inside(resolved.target.customs.plt, offset))),
+    );
     dynamic.add_flags(cx, &resolved, live.demands.text_relocation.is_some(), slots.got.uses_static_tls);
     (0..=cx.options.dynamic.spare_tags).for_each(|_| dynamic.add_number(DT_NULL, 0));
     Ok(dynamic)
@@ -113,7 +121,8 @@ impl Dynamic<'_> {
         }
     }
 
-    fn add_tables(&mut self, options: &Options, format: Format, slots: &Slots, gathered: &Gathered) {
+    fn add_tables(&mut self, options: &Options, target: &Description, slots: &Slots, gathered: &Gathered) {
+        let format = target.format;
         let arrays = [
             (Standard::PreinitArray, DT_PREINIT_ARRAY, DT_PREINIT_ARRAYSZ),
             (Standard::InitArray, DT_INIT_ARRAY, DT_INIT_ARRAYSZ),
@@ -139,11 +148,13 @@ impl Dynamic<'_> {
             false => [DT_REL, DT_RELSZ, DT_RELENT, DT_RELCOUNT],
         };
         if !slots.plt.is_empty() {
-            self.add_section(Standard::GotPlt, DT_PLTGOT, None);
+            self.add_section(target.customs.plt_slots, DT_PLTGOT, None);
+        }
+        if slots.plt.own_relocations > 0 {
             self.add_section(Standard::plt_relocations(format), DT_JMPREL, Some(DT_PLTRELSZ));
             self.add_number(DT_PLTREL, table as usize);
         }
-        if !self.relocations.is_empty {
+        if !self.relocations.is_empty || slots.plt.has_other_relocations() {
             self.add_section(Standard::relocations(format), table, Some(size));
             self.add_number(entry_size, format.size::<Rela>() as usize);
         }
@@ -247,6 +258,7 @@ fn write(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
         let d_val = match value {
             Value::Number(number) => number,
             Value::Address(section) => image.start_of(section),
+            Value::Inside(section, offset) => image.start_of(section) + offset,
             Value::Size(section) => image.layout.portion(section).map_or(0, |portion| portion.size),
             Value::Symbol(name) => image.address_of(Referent::Global(name))?,
         };

@@ -236,7 +236,7 @@ impl<'a> Frames<'a> {
         })
     }
 
-    fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.pieces.iter().map(|piece| piece.count).sum()
     }
 }

@@ -1,7 +1,7 @@
 //! `.got`: words that hold an address or a TLS offset, so that code need not contain it.
 
 use super::slots::Entry;
-use super::{Contribution, entries_of};
+use super::{Anchor, Contribution, entries_of};
 use crate::bind::Traits;
 use crate::classify::Standard;
 use crate::context::Link;
@@ -23,6 +23,9 @@ const WORDS: [(Needs, &[Meaning]); 4] = [
 /// after the header.
 const OWN_MODULE: u32 = u32::MAX;
 
+/// Offsets from its middle have to be as aligned as what they lead to.
+const TOC_ALIGNMENT: u64 = 256;
+
 pub struct Got<'a> {
     pub format: Format,
     words: &'a [Word],
@@ -33,6 +36,7 @@ pub struct Got<'a> {
     /// The words whose dynamic relocation may run one of our resolvers. They are not in `dynamic`.
     pub late: &'a [u32],
     pub uses_static_tls: bool,
+    has_toc: bool,
 }
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
@@ -53,7 +57,7 @@ enum Meaning {
     Module,
     ModuleOffset,
     Descriptor,
-    /// A descriptor's second word, where a REL relocation of the first has its addend.
+    /// A descriptor's second word. A REL relocation of the first has its addend in whichever is for the argument.
     Argument,
 }
 
@@ -69,15 +73,12 @@ impl<'a> Got<'a> {
             uses_base || uses_tls_module || entries.iter().any(|entry| entry.needs.intersects(Needs::SLOTS))
         };
         let header = (target.got_base == GotBase::Got && is_used()).then_some(Meaning::Header);
+        let has_toc = target.got_base == GotBase::Toc && (is_used() || !entries.is_empty());
         let own_module: &[Meaning] = if uses_tls_module { &[Meaning::Module, Meaning::Zero] } else { &[] };
         let mut count = usize::from(header.is_some()) + own_module.len();
         for entry in &mut *entries {
             entry.first_word = count as u32;
-            count += WORDS
-                .iter()
-                .filter(|(need, _)| entry.needs.contains(*need))
-                .map(|(_, meanings)| meanings.len())
-                .sum::<usize>();
+            count += word_count(entry.needs);
         }
         // Relative relocations fill this from the front and the others from the back.
         let (words, relocated): (&mut [Word], &mut [u32]) =
@@ -132,10 +133,23 @@ impl<'a> Got<'a> {
             dynamic: &relocated[dynamic_start..late_start],
             late: &relocated[late_start..],
             uses_static_tls,
+            has_toc,
         }
     }
 
     pub fn contribute(&self, out: &mut Vec<Contribution>) {
+        if self.has_toc {
+            let header = Contribution::new(
+                Standard::Toc,
+                TOC_ALIGNMENT,
+                [self.format.word_size()],
+                |image, _, out| {
+                    image.format().put(out, image.got_base);
+                    Ok(())
+                },
+            );
+            out.push(Contribution { anchor: Some(Anchor::Toc), ..header });
+        }
         out.push(Contribution::records::<u64>(self.format, Standard::Got, self.words.len(), write));
     }
 
@@ -156,11 +170,17 @@ impl<'a> Got<'a> {
     }
 }
 
+#[inline]
+pub fn word_count(needs: Needs) -> usize {
+    WORDS.iter().filter(|(need, _)| needs.contains(*need)).map(|(_, meanings)| meanings.len()).sum()
+}
+
 fn write(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let words = &image.slots.got.words;
     for word in &words[entries_of(piece, words.len())] {
-        let is_blank = word.meaning == Meaning::Descriptor
-            || (word.meaning == Meaning::Argument && image.format().has_addends);
+        let is_blank = matches!(word.meaning, Meaning::Descriptor | Meaning::Argument)
+            && (image.format().has_addends
+                || (word.meaning == Meaning::Descriptor) == image.resolved.target.customs.has_function_first);
         image.format().put(out, if is_blank { 0 } else { value(image, word)? });
     }
     Ok(())
@@ -220,7 +240,7 @@ pub fn relocation(image: &Image, index: u32) -> Result<Rela> {
 /// The section that `_GLOBAL_OFFSET_TABLE_` names.
 pub fn base_section(target: &Description) -> Standard {
     match target.got_base {
-        GotBase::Got => Standard::Got,
+        GotBase::Got | GotBase::Toc => Standard::Got,
         GotBase::GotPlt => Standard::GotPlt,
     }
 }

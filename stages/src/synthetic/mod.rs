@@ -18,12 +18,14 @@ pub mod merged;
 pub mod notes;
 pub mod packed_relocations;
 pub mod plt;
+pub mod routines;
 pub mod section_names;
 pub mod section_symbols;
 pub mod slots;
 mod symbol_edits;
 pub mod symbol_table;
 mod symbol_uses;
+pub mod unwind_index;
 pub mod variables;
 pub mod versions;
 
@@ -66,6 +68,8 @@ pub enum Anchor {
     /// Those that belong in a standard section, and where they go.
     Commons(Standard, Destination),
     Copies(Standard),
+    /// The first word of the ToC, which goes before the inputs of its section.
+    Toc,
 }
 
 impl Contribution {

@@ -76,7 +76,11 @@ pub fn combine_notes<'a>(
         Interpreter::None => None,
     };
     Ok(Notes {
-        abi: target.abi.map(|abi| OutputAbi::new(abi, &resolved, &sections)).transpose()?.unwrap_or_default(),
+        abi: target
+            .abi
+            .map(|abi| OutputAbi::new(abi, &resolved, &sections, options, &remarks))
+            .transpose()?
+            .unwrap_or_default(),
         word_size: target.format.word_size(),
         properties,
         interpreter: interpreter.filter(|_| resolved.is_dynamic && !cx.is_shared()),

@@ -12,13 +12,14 @@ use crate::classify::Sections;
 use crate::context::Cx;
 use crate::diagnostic::{Problem, Result};
 use crate::elf;
-use crate::ids::{Map, Referent, SymbolId};
+use crate::ids::{Map, Referent, Set, SymbolId};
 use crate::mark::Live;
 use crate::relocation::Needs;
 use crate::resolve::Resolved;
 
 pub struct Slots<'a> {
-    /// Globals in the order of their owners, then locals in input order, then the table of emulated TLS.
+    /// Globals in the order of their owners, then locals in input order, then the table of emulated TLS. Those whose
+    /// slots have to be in the window of data go before the others.
     pub entries: &'a [Entry],
     /// By name: one more than the index of its entry.
     by_name: &'a [u32],
@@ -60,22 +61,28 @@ pub fn assign_slots<'a>(
         &*cx.arena().copy(entries)
     });
 
-    let (mut locals, mut by_local) = (Vec::new(), Map::default());
+    let mut locals = Vec::new();
     let global_count: usize = lists.iter().map(|list| list.len()).sum();
     for uses in live.demands.local_needs.chunk_by(|a, b| a.0 == b.0) {
         let (id, object) = (uses[0].0, resolved.object(uses[0].0.object));
         let binding = Binding::of_definition(object, &sections, id.index, &resolved.symbol(id));
         let traits = binding.map_err(|cause| object.file.malformed(cause))?.traits;
-        by_local.insert(id, (global_count + locals.len()) as u32);
+
         locals.push(Entry::new(Referent::Local(id), traits, uses.iter().map(|(_, needs)| *needs).collect()));
     }
     let table = emulated_tls::list(cx, &resolved, &sections, &symbols, &live);
     lists.extend([&locals[..], &table]);
     let entries = cx.arena().concat(&lists);
-    let by_name = cx.arena().zeroed(resolved.names.id_bound());
-    for (number, entry) in (1..).zip(&entries[..global_count]) {
-        if let Referent::Global(name) = entry.referent {
-            by_name[name.index()] = number;
+    let of_symbols = &mut entries[..global_count + locals.len()];
+    if !live.demands.slots_in_window.is_empty() {
+        let urgent: Set<_> = live.demands.slots_in_window.iter().collect();
+        of_symbols.sort_by_cached_key(|entry| !urgent.contains(&entry.referent));
+    }
+    let (by_name, mut by_local) = (cx.arena().zeroed(resolved.names.id_bound()), Map::default());
+    for (number, entry) in (0..).zip(&*of_symbols) {
+        match entry.referent {
+            Referent::Global(name) => by_name[name.index()] = number + 1,
+            Referent::Local(id) => _ = by_local.insert(id, number),
         }
     }
 
@@ -97,15 +104,17 @@ pub fn assign_slots<'a>(
         }
     }
 
+    let toc = resolved.target.window.filter(|window| window.is_in_libraries).map(|window| window.symbol);
+    let mut bases = toc.into_iter().chain(["_GLOBAL_OFFSET_TABLE_"]);
     let uses_base =
-        live.demands.uses_got_base || symbols.defined(&resolved, b"_GLOBAL_OFFSET_TABLE_").is_some();
+        live.demands.uses_got_base || bases.any(|name| symbols.defined(&resolved, name.as_bytes()).is_some());
     let got = Got::new(cx.shared(), resolved.target, entries, live.demands.uses_tls_module, uses_base);
     let table_start =
         entries.get(global_count + locals.len()).map_or(0, |first| got.offset(first, Needs::GOT));
     Ok(Slots {
         emulated_tls_bounds: [table_start, table_start + table.len() as u64 * got.format.word_size()],
         got,
-        plt: Plt::new(cx.shared(), resolved.target, entries, notes.has_marked_branches, uses_base),
+        plt: Plt::new(cx.shared(), &resolved, entries, notes.has_marked_branches, uses_base),
         variables: Variables::new(cx, &resolved, &symbols, &live, entries)?,
         entries,
         by_name,

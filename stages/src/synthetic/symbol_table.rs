@@ -20,7 +20,7 @@ use crate::options::{Discard, Options, Strip};
 use crate::resolve::Resolved;
 use crate::storage::prefetch_at;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SymbolTable<'a> {
     /// The first stands for the null symbol and for any section symbols, which have no names.
     pieces: Vec<Piece<'a>>,
@@ -45,6 +45,8 @@ pub(super) struct Listed<'a> {
 pub(super) enum Subject<'a> {
     Local(SymbolId),
     Global(&'a Global),
+    /// The mapping symbol with this number.
+    Mark(u32),
 }
 
 impl<'a> Piece<'a> {
@@ -134,13 +136,7 @@ pub fn list_symbols<'a>(
         symbol_edits::number_locals(cx, &resolved, &mut pieces[1..first_hidden]);
     }
     let local_count = pieces[..first_global].iter().map(|piece| piece.symbols.len()).sum();
-    let mut size = 0;
-    for piece in &mut pieces {
-        piece.names_offset = size as u32;
-        size += piece.names_size;
-    }
-    u32::try_from(size).map_err(|_| Problem::Limit("the symbols' names exceed 4 GiB".into()))?;
-    Ok(SymbolTable { pieces, local_count, class: resolved.target.format.class })
+    SymbolTable { pieces, local_count, class: resolved.target.format.class }.with_names_placed()
 }
 
 struct Lister<'r, 'a> {
@@ -165,6 +161,12 @@ impl<'a> Lister<'_, 'a> {
             }
             let is_merged = match file.home(index, &symbol)? {
                 Home::Absolute => false,
+                // Its contents are not copied.
+                Home::Section(section)
+                    if sections[section as usize].destination == Standard::UnwindIndex.into() =>
+                {
+                    continue;
+                }
                 Home::Section(section)
                     if self.live.has(object.section(section), &sections[section as usize]) =>
                 {
@@ -218,7 +220,31 @@ impl<'a> Lister<'_, 'a> {
     }
 }
 
-impl SymbolTable<'_> {
+impl<'a> SymbolTable<'a> {
+    fn with_names_placed(mut self) -> Result<Self> {
+        let mut size = 0;
+        for piece in &mut self.pieces {
+            piece.names_offset = size as u32;
+            size += piece.names_size;
+        }
+        u32::try_from(size).map_err(|_| Problem::Limit("the symbols' names exceed 4 GiB".into()))?;
+        Ok(self)
+    }
+
+    /// The same table with mapping symbols for the linker's own code, which come before those of any file.
+    pub fn with_marks(&self, link: &Link<'a>, names: impl Iterator<Item = &'static str>) -> Result<Self> {
+        let mut table = self.clone();
+        if !table.pieces.is_empty() {
+            let marks: Vec<_> = (0..)
+                .zip(names)
+                .map(|(index, name)| Listed { name: name.as_bytes(), subject: Subject::Mark(index) })
+                .collect();
+            table.pieces.insert(1, Piece::new(link, &marks));
+            table.local_count += marks.len();
+        }
+        table.with_names_placed()
+    }
+
     /// `.symtab_shndx` is for an output with more sections than a symbol's own field can number.
     pub fn contributions(&self, section_symbols: usize, with_wide_indexes: bool) -> Vec<Contribution> {
         let Some((_, named)) = self.pieces.split_first() else { return Vec::new() };
@@ -256,6 +282,7 @@ impl SymbolTable<'_> {
                 match symbol.subject {
                     Subject::Local(id) => found(resolved.object(id.object).local_number(id.index), index),
                     Subject::Global(global) => found(global.name.index(), index),
+                    Subject::Mark(_) => {}
                 }
             }
         });
@@ -283,6 +310,7 @@ fn describe_piece(image: &Image, piece: usize, mut put: impl FnMut(Described)) -
                 image.describe_for_final_link(global)?
             }
             Subject::Global(global) => image.describe_global(global)?,
+            Subject::Mark(index) => image.describe_mark(index),
         };
         put(Described { entry: Sym { st_name, ..described.entry }, ..described });
         st_name += symbol.name.len() as u32 + 1;

@@ -2,11 +2,12 @@
 
 use crate::classify::Standard;
 use crate::elf::attributes::Attributes;
+use crate::options::Options;
 
 pub struct Abi {
     pub attributes: Option<AttributeSection>,
     /// Combines what the inputs declare. Each declaration comes once, in the order of the first file to make it.
-    pub merge: for<'a> fn(&[Declaration<'a>]) -> Result<Merged<'a>, Clash>,
+    pub merge: for<'a> fn(&[Declaration<'a>], &Options) -> Result<Merged<'a>, Clash>,
 }
 
 pub struct AttributeSection {
@@ -33,6 +34,10 @@ pub struct Merged<'a> {
     pub attributes: Attributes<'a>,
     /// Whether the program has another use for the register that would point into the window of small data.
     pub forgoes_window: bool,
+    /// The target's bits for the instructions that thunks may use.
+    pub features: u32,
+    /// Differences that do harm only if the files exchange such values.
+    pub doubts: Vec<Clash>,
 }
 
 /// Why a declaration cannot be linked. Each has its index, and words that go on from "it".

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::abi::{Abi, AttributeSection};
-use super::{Field, Plt, PltStyle, Target, ThunkRules, Window, describe, with_target};
+use super::{Customs, Field, Plt, PltStyle, Target, ThunkRules, Window, describe, with_target};
 use crate::elf::Format;
 use crate::options::Machine;
 
@@ -44,6 +44,7 @@ pub struct Description {
     /// The property whose bits say which control-flow protections the code supports.
     pub protection_property: Option<u32>,
     pub property_rule: fn(u32) -> Option<PropertyRule>,
+    pub customs: Customs,
 }
 
 /// The target's numbers for the relocations that the loader applies.
@@ -59,11 +60,13 @@ pub struct DynamicKinds {
     pub tls_descriptor: u32,
 }
 
-/// The section that `_GLOBAL_OFFSET_TABLE_` names. Its first word holds the address of `.dynamic`.
+/// The section that `_GLOBAL_OFFSET_TABLE_` names. Its first word holds the address of `.dynamic`, except in a ToC.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum GotBase {
     Got,
     GotPlt,
+    /// The GOT is part of the window of data, whose first word holds the address of its middle.
+    Toc,
 }
 
 /// How the values that objects give a GNU property combine.

@@ -31,6 +31,15 @@ pub struct Howto {
     pub field: Field,
 }
 
+impl Howto {
+    /// Whether it may be sent through a thunk. One target calls the function of a TLS descriptor that way.
+    #[inline(always)]
+    pub fn is_branch(self) -> bool {
+        self.formula == Formula::Call
+            || (self.formula == Formula::TlsDescriptorCall && self.field == Field::Special)
+    }
+}
+
 /// What a relocation asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Formula {
@@ -74,6 +83,8 @@ pub enum Base {
     Zero,
     /// The field's own address.
     Place,
+    /// That, rounded down to a multiple of 4.
+    AlignedPlace,
     /// The GOT's base.
     Got,
     /// The 4 KiB page of the field, to that of the value.
@@ -91,6 +102,7 @@ impl Base {
         value.wrapping_sub(match self {
             Self::Zero => 0,
             Self::Place => place,
+            Self::AlignedPlace => place & !3,
             Self::Got => got_base,
             Self::Page => (place & !IN_PAGE) | (value & IN_PAGE),
             Self::OwnPage => value & !IN_PAGE,
@@ -129,8 +141,16 @@ pub enum Field {
 #[derive(Clone, Copy, Debug)]
 pub enum Misfit {
     OutsideSection,
-    Overflow { value: i64, min: i64, max: i64 },
-    Misaligned { alignment: u8 },
+    Overflow {
+        value: i64,
+        min: i64,
+        max: i64,
+    },
+    Misaligned {
+        alignment: u8,
+    },
+    /// With words that go on from the relocation and its symbol.
+    Unfit(&'static str),
 }
 
 impl Misfit {

@@ -5,6 +5,7 @@
 
 pub mod abi;
 mod branches;
+mod customs;
 mod description;
 mod howto;
 mod plt;
@@ -13,11 +14,14 @@ mod window;
 mod x86;
 
 pub mod aarch64;
+pub mod arm;
 pub mod i386;
+pub mod ppc64;
 pub mod riscv;
 pub mod x86_64;
 
-pub use branches::{Branch, Erratum, Form, Instruction, Route, ThunkRules};
+pub use branches::{Branch, Erratum, Form, Instruction, Mapping, Route, ThunkRules};
+pub use customs::{Customs, Routines};
 pub use description::{Description, DynamicKinds, GotBase, PropertyRule};
 pub use howto::{Base, Field, Formula, Howto, Howtos, Misfit, Routine};
 pub use plt::{Plt, PltEntry, PltStyle, Unbound, WriteCode};
@@ -45,6 +49,14 @@ macro_rules! with_target {
             }
             $crate::options::Machine::RiscV64 => {
                 type $target = $crate::target::riscv::RiscV64;
+                $body
+            }
+            $crate::options::Machine::Arm => {
+                type $target = $crate::target::arm::Arm;
+                $body
+            }
+            $crate::options::Machine::Ppc64 => {
+                type $target = $crate::target::ppc64::Ppc64;
                 $body
             }
         }
@@ -121,6 +133,11 @@ pub trait Target {
     /// Stores a value in the [`Field::Special`] at the start of `bytes`.
     fn encode(_kind: u32, _bytes: &mut [u8], _value: i64) -> Result<(), Misfit> {
         unreachable!("the target has no special fields")
+    }
+
+    /// The same for the addend of a REL relocation, which a later link is to read back.
+    fn encode_addend(kind: u32, bytes: &mut [u8], addend: i64) -> Result<(), Misfit> {
+        Self::encode(kind, bytes, addend)
     }
 
     /// The addend that a REL relocation keeps in the [`Field::Special`] at the start of `bytes`.

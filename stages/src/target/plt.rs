@@ -21,6 +21,7 @@ pub type WriteCode = fn(&mut Cursor, &PltEntry) -> Option<()>;
 pub struct Plt {
     pub header_size: u64,
     pub entry_size: u64,
+    pub alignment: u64,
     /// The words at the start of `.got.plt` that are the loader's.
     pub reserved_slots: usize,
     /// Writes the code that enters the loader.
@@ -28,8 +29,8 @@ pub struct Plt {
     /// Writes the entry that calls go to.
     pub write_entry: WriteCode,
     pub unbound: Unbound,
-    /// Entries of `.dynamic`, without values, that tell the loader of this shape.
-    pub tags: &'static [u64],
+    /// Entries of `.dynamic` that tell the loader of this shape.
+    pub tags: &'static [(u64, u64)],
 }
 
 /// Where the slot of an imported function points until the loader binds it.
@@ -40,6 +41,13 @@ pub enum Unbound {
     InEntry(u64),
     /// To a stub of its own. These make up `.plt`, and the entries move to `.plt.sec`.
     Stub(WriteCode),
+    /// To one of a run of short branches after the header. The loader fills the slots in itself. A tag of `.dynamic`
+    /// gives it the address of the header, plus the number beside it here.
+    Ladder {
+        write: WriteCode,
+        size: u64,
+        tag: (u64, u64),
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +57,7 @@ pub struct PltEntry {
     pub address: u64,
     /// The start of `.got.plt`.
     pub slots: u64,
+    pub got_base: u64,
     /// The slot that it jumps through.
     pub slot: u64,
     /// The address of the PLT's header, if the entry can be bound lazily.

@@ -10,7 +10,7 @@ pub struct Window {
     pub is_in_libraries: bool,
     /// The output section with which the window starts.
     pub home: Standard,
-    /// The places whose input sections may move there.
+    /// The places whose input sections may move there. If the loader protects the home, writable ones stay out.
     pub donors: &'static [Standard],
     /// The place for an input section that the compiler means for the window, by its name.
     pub place_of: fn(&[u8]) -> Option<Standard>,

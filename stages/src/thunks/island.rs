@@ -5,8 +5,8 @@ use crate::diagnostic::{Problem, Result};
 use crate::elf::{Cursor, Rela, Unaligned, align_up};
 use crate::ids::{Map, SectionId, Set};
 use crate::layout::Placement;
-use crate::locate::Image;
-use crate::target::{Erratum, Instruction, Target, ThunkRules};
+use crate::locate::{Image, Location};
+use crate::target::{Erratum, Instruction, Mapping, Target, ThunkRules};
 use crate::write::relocate::{Relocator, Window};
 
 const INSTRUCTION_SIZE: u64 = size_of::<Instruction>() as u64;
@@ -61,7 +61,8 @@ impl Island {
     /// Takes its position from a new layout.
     pub fn follow(&mut self, image: &Image) {
         self.host = image.layout.placements.of_plain(self.stretch.host);
-        self.address = align_up(image.address(self.host) + self.stretch.host_size, self.stretch.alignment);
+        self.address =
+            align_up(image.address(self.host).wrapping_add(self.stretch.host_size), self.stretch.alignment);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -91,6 +92,15 @@ impl Island {
         self.size += resident.size(rules);
     }
 
+    pub fn marks(&self, mapping: &Mapping) -> impl Iterator<Item = (&'static str, Location)> {
+        let start = Location { address: self.address, output: self.host.output() as u32 };
+        self.residents.iter().flat_map(move |&(offset, resident)| {
+            let marks =
+                if let Resident::Thunk(key, _) = resident { (mapping.of_thunk)(key.form) } else { &[] };
+            marks.iter().map(move |&(name, inner)| (name, start.plus(offset + inner)))
+        })
+    }
+
     /// The section that has to grow, if any, and its new size.
     pub fn host_with_size(&self, erratum: Option<&Erratum>) -> Option<(SectionId, u64)> {
         let Stretch { host, host_size, alignment, is_last } = self.stretch;
@@ -117,7 +127,7 @@ impl Island {
             let out = &mut Cursor::new(&mut bytes[offset as usize..][..resident.size(rules) as usize]);
             let written = match resident {
                 Resident::Thunk(key, _) => {
-                    relocator.route::<T>(&site.relocation, place).ok().and_then(|(route, _)| {
+                    relocator.route::<T>(&site.relocation, place).ok().and_then(|(_, route, _)| {
                         let landing = rules.landing.filter(|&form| form != key.form).and_then(|form| {
                             islands[near(islands, image, route.destination)?].address_of(Key { form, ..key })
                         });

@@ -16,7 +16,7 @@ use crate::diagnostic::{Problem, Result, all};
 use crate::elf::Rela;
 use crate::gather::Gathered;
 use crate::ids::{Map, Referent, SectionId};
-use crate::locate::Image;
+use crate::locate::{Image, Location};
 use crate::target::{Erratum, Form, ThunkRules, with_target};
 
 /// Each pass adds less than the one before, and real programs need two or three.
@@ -28,6 +28,8 @@ pub struct Thunks {
     islands: Vec<Island>,
     /// Bytes that replace those of the input sections, by their offset in the file.
     edits: Vec<(u64, Vec<u8>)>,
+    /// Where the mapping symbols are.
+    pub marks: Vec<Location>,
 }
 
 /// Branches share a thunk if they agree in this.
@@ -87,15 +89,25 @@ impl Planner {
         ))
     }
 
+    /// The mapping symbols of the PLT and of the thunks so far.
+    pub fn marks(&self, image: &Image) -> Vec<(&'static str, Location)> {
+        let Some(mapping) = &self.rules.mapping else { return Vec::new() };
+        let plt = image.resolved.target.customs.plt;
+        let of_plt = (image.layout.index_of(plt).filter(|_| !image.slots.plt.is_empty()))
+            .map(|output| (mapping.of_plt, Location { address: image.start_of(plt), output: output as u32 }));
+        of_plt.into_iter().chain(self.islands.iter().flat_map(|island| island.marks(mapping))).collect()
+    }
+
     /// Makes the islands' bytes for the last layout.
     pub fn finish(self, cx: &Cx, image: &Image) -> Result<Thunks> {
+        let marks = self.marks(image).into_iter().map(|(_, location)| location).collect();
         let Self { rules, islands, .. } = self;
         let edits = cx.for_each("write thunks", islands.iter().filter(|island| !island.is_empty()), |island| {
             with_target!(image.resolved.target.machine, T => island.write::<T>(image, &islands, rules))
         });
         let mut edits: Vec<_> = all(edits)?.into_iter().flatten().collect();
         edits.sort_unstable_by_key(|(offset, _)| *offset);
-        Ok(Thunks { islands, edits })
+        Ok(Thunks { islands, edits, marks })
     }
 }
 

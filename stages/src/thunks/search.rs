@@ -10,7 +10,7 @@ use crate::gather::Member;
 use crate::ids::SectionId;
 use crate::layout::Output;
 use crate::locate::Image;
-use crate::target::{Erratum, Formula, Target, ThunkRules};
+use crate::target::{Erratum, Howto, Target, ThunkRules};
 use crate::write::relocate::Relocator;
 
 const BYTES_PER_CHUNK: usize = 512 << 10;
@@ -38,7 +38,9 @@ impl Stretch {
                 };
                 let Some(last) = members.iter().rfind(is_code) else { continue };
                 match start {
-                    Some(start) if address + size - start <= rules.spacing => _ = stretches.pop(),
+                    Some(start) if address.wrapping_add(size).wrapping_sub(start) <= rules.spacing => {
+                        _ = stretches.pop()
+                    }
                     _ => start = Some(address),
                 }
                 stretches.push(Self {
@@ -58,7 +60,7 @@ impl Stretch {
 pub fn may_need_thunks(image: &Image, rules: &ThunkRules) -> bool {
     let start = image.layout.code().map(|output| output.address).min().unwrap_or(0);
     let end = image.layout.code().map(|output| output.address.saturating_add(output.size)).max().unwrap_or(0);
-    end - start > rules.spacing || image.live.demands.has_unusual_calls
+    rules.aim.is_some() || end - start > rules.spacing || image.live.demands.has_unusual_calls
 }
 
 /// What is missing from which island, in the order of the file.
@@ -80,7 +82,7 @@ pub fn wanted<T: Target>(cx: &Cx, image: &Image, planner: &Planner) -> Vec<(usiz
                 {
                     search.read_code(member.section, address, erratum);
                 }
-                address += member.size;
+                address = address.wrapping_add(member.size);
             }
         }
         search.wanted
@@ -102,9 +104,9 @@ impl Search<'_, '_, '_> {
         let relocations = image.sections.view(&image.resolved, section).relocations().unwrap_or_default();
         for relocation in relocations.iter().map(elf::Unaligned::get) {
             let place = address.wrapping_add(relocation.r_offset);
-            if T::howto(relocation.kind()).is_some_and(|howto| howto.formula == Formula::Call)
+            if T::howto(relocation.kind()).is_some_and(Howto::is_branch)
                 && !relocator.is_routine_call::<T>(&relocation, place)
-                && let Ok((route, Some(key))) = relocator.route::<T>(&relocation, place)
+                && let Ok((_, route, Some(key))) = relocator.route::<T>(&relocation, place)
             {
                 let site = Site { section, relocation };
                 self.want(self.serving(section), Resident::Thunk(key, site));

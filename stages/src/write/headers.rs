@@ -106,7 +106,11 @@ pub fn write_section_headers(image: &Image, piece: usize, out: &mut Cursor) -> R
         };
         if output.destination == Standard::plt_relocations(format).into() {
             header.sh_flags |= u64::from(SHF_INFO_LINK);
-            header.sh_info = header_index(layout, Standard::GotPlt);
+            header.sh_info = header_index(layout, image.resolved.target.customs.plt_slots);
+        }
+        if output.destination == Standard::UnwindIndex.into() {
+            header.sh_flags |= u64::from(SHF_LINK_ORDER);
+            header.sh_link = layout.code().max_by_key(|code| code.size).map_or(0, |code| code.header_index);
         }
         if output.has_flag(SHF_LINK_ORDER) {
             header.sh_link = described_section(image, output).unwrap_or(0);

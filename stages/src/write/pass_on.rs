@@ -13,7 +13,7 @@ use crate::ids::{Referent, SymbolId};
 use crate::locate::{Image, Location};
 use crate::relocation::{Fault, Refusal, may_refer_to_discarded, tombstone};
 use crate::resolve::Numbering;
-use crate::target::{Formula, Misfit, Target};
+use crate::target::{Field, Formula, Misfit, Target};
 
 /// The type that does nothing, on every processor.
 const NO_RELOCATION: u32 = 0;
@@ -65,8 +65,13 @@ impl<'r, 'a> Rewriter<'r, 'a> {
         self.for_each::<T>(relocations, |entry, kept| {
             if kept.r_addend != entry.r_addend {
                 let offset = entry.r_offset.wrapping_sub(window.input_offset) as usize;
-                let field = T::howto(entry.kind()).ok_or(Fault::UnknownType)?.field;
-                T::store(entry.kind(), field, window.bytes, offset, kept.r_addend as u64)?;
+                match T::howto(entry.kind()).ok_or(Fault::UnknownType)?.field {
+                    Field::Special => {
+                        let bytes = window.bytes.get_mut(offset..).ok_or(Misfit::OutsideSection)?;
+                        T::encode_addend(entry.kind(), bytes, kept.r_addend)?
+                    }
+                    field => T::store(entry.kind(), field, window.bytes, offset, kept.r_addend as u64)?,
+                }
             }
             Ok(())
         })

@@ -176,6 +176,8 @@ impl<'r, 'a> Relocator<'r, 'a> {
         }
         T::howto(entry.kind()).is_some_and(|Howto { formula, base, field }| {
             !(T::SLOTS_HOLD_ADDENDS && formula == Formula::Slot && entry.r_addend != 0)
+                && !(formula == Formula::Call
+                    && T::DESCRIPTION.thunks.as_ref().is_some_and(|rules| rules.aim.is_some()))
                 && T::store(entry.kind(), field, bytes, offset, base.measure(value, place, 0)).is_ok()
         })
     }
@@ -186,6 +188,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
         T::howto(entry.kind())
             .is_some_and(|howto| howto.formula == Formula::Absolute && howto.field == T::POINTER)
             && applies.intersects(Routine::RELATIVE.into())
+            && !(T::DESCRIPTION.customs.has_state_bit && entry.r_addend & 1 == 1)
     }
 
     /// Returns whether the next relocation has been dealt with too.
@@ -200,14 +203,18 @@ impl<'r, 'a> Relocator<'r, 'a> {
             clear(window.bytes, 0)?;
             return Ok(false);
         }
-        let as_it_is = Patch { offset, kind: entry.kind(), addend: entry.r_addend };
+        // Code that adds 1 to make a Thumb address gets the same if the function has that bit already.
+        let is_set_twice = T::DESCRIPTION.customs.has_state_bit
+            && howto.formula == Formula::Absolute
+            && symbol.traits.contains(Traits::TYPED_FUNCTION)
+            && symbol.address & entry.r_addend as u64 & 1 == 1;
+        let as_it_is = Patch { offset, kind: entry.kind(), addend: entry.r_addend - i64::from(is_set_twice) };
         let action = self.decide::<T>(howto, &symbol, entry);
         match action {
             Action::Compute | Action::ComputeWith(_)
-                if T::DESCRIPTION.thunks.is_some() && howto.formula == Formula::Call =>
+                if T::DESCRIPTION.thunks.is_some() && howto.is_branch() =>
             {
-                let destination = self.next_hop::<T>(entry, window.address.wrapping_add(offset as u64))?;
-                self.fill::<T>(Patch { addend: 0, ..as_it_is }, howto, destination, window)?
+                self.aim::<T>(entry, howto, offset, window)?
             }
             Action::Compute => {
                 self.fill::<T>(as_it_is, howto, self.compute::<T>(howto.formula, &symbol), window)?
@@ -293,7 +300,7 @@ impl<'r, 'a> Relocator<'r, 'a> {
 
     /// The type that describes the instruction, if it is rewritten to do without the slot that it names.
     pub fn type_without_slot<T: Target>(&self, entry: &Rela) -> Option<u32> {
-        const MARGIN: usize = 4;
+        const MARGIN: usize = 8;
         let action = self.decide::<T>(self.howto::<T>(entry).ok()?, &self.symbol(entry).ok()?, entry);
         let code = (action == Action::BypassGot).then(|| self.code())?;
         let (start, mut copy) = ((entry.r_offset as usize).saturating_sub(MARGIN), [0; 2 * MARGIN]);
@@ -362,8 +369,12 @@ impl<'r, 'a> Relocator<'r, 'a> {
     fn compute<T: Target>(&self, formula: Formula, symbol: &Symbol) -> u64 {
         let image = self.image;
         // An executable's local-dynamic code may have been rewritten to start from the thread pointer.
-        let is_rewritten =
-            || T::rewrites_tls(Formula::TlsLocal) && !image.link.is_shared() && self.view.is_code();
+        let is_rewritten = || {
+            T::DESCRIPTION.customs.rebases_local_tls
+                && T::rewrites_tls(Formula::TlsLocal)
+                && !image.link.is_shared()
+                && self.view.is_code()
+        };
         match formula {
             Formula::Got => image.got_base,
             Formula::Size => self.size_of(symbol.referent),

@@ -20,5 +20,5 @@ int main(void) {
 EOF
 link main.o libx.so
 prints '42 42 seen' run
-# In a PIE, only the code for x86-64 does without the GOT.
-[[ $kind == pie && $machine != x86_64 ]] || has COPY relocations
+# In a PIE, only the code for x86-64 does without the GOT. That for PowerPC never does.
+[[ $machine == ppc64le || $kind == pie && $machine != x86_64 ]] || has COPY relocations

@@ -2,9 +2,9 @@
 compile table.s <<'EOF'
     .data
     .globl first, table
-    .type first, @object
+    .type first, %object
     .size first, 4
-    .type table, @object
+    .type table, %object
     .size table, 16
 first:
 table: .long 1, 2, 3, 4

@@ -4,7 +4,7 @@ compile table.s <<'EOF'
     .globl table, table_end, counter
 table: .long 1, 2, 3
 table_end:
-    .type counter, @object
+    .type counter, %object
     .size counter, 4
 counter: .long 7
 EOF

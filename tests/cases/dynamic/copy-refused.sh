@@ -1,4 +1,5 @@
 # No copy is made of a protected variable, nor of any under -z nocopyreloc.
+# @except ppc64le: its code reaches every variable through the ToC
 library libx.so <<< 'PROTECTED int guarded = 1; int plain = 42;'
 compile guarded.c -fno-pie <<< 'extern int guarded; int main(void) { return guarded; }'
 compile plain.c -fno-pie <<< 'extern int plain; int main(void) { return plain; }'

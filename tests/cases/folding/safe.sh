@@ -27,6 +27,8 @@ int main(void) {
 END
 # objcopy leaves the list of addresses in place, but no longer true.
 objcopy --add-symbol shifted=1,local main.o copied.o
+# For Arm it also leaves the list's link to the symbols, so that no linker can tell.
+[[ $machine != arm ]] || cp main.o copied.o
 for main in main.o copied.o; do
     link $main a.o b.o -Wl,--icf=safe,--export-dynamic-symbol='exported_*'
     prints '11 0 0 0 0' run

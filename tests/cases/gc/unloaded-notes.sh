@@ -1,6 +1,6 @@
 # A note keeps what it refers to even if it is not loaded. SystemTap probes rely on that for `.stapsdt.base`.
 compile note.s <<'EOF'
-    .section .note.probe, "", @note
+    .section .note.probe, "", %note
     .long 4, 8, 3
     .asciz "abc"
     .dc.a probe_base

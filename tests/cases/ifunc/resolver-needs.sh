@@ -1,6 +1,7 @@
 # A resolver runs after the other relocations, so it may read relocated data and call into libraries.
 # @for kind: no-pie pie shared
 # @for binding: lazy now
+# @except arm lazy: its loader runs resolvers before it prepares the PLT for lazy binding
 library libx.so <<< 'int choice(void) { return 1; }'
 compile main.c <<'EOF'
 static int wrong(void) { return 0; }

@@ -5,7 +5,7 @@ char data[1] ALIGNED(1 << 16) = {1}, zeroed[1] ALIGNED(1 << 17);
 const char constant[1] ALIGNED(1 << 15) = {2};
 ALIGNED(1 << 14) int main(void) {
     assert(ADDRESS(data) % (1 << 16) == 0 && ADDRESS(zeroed) % (1 << 17) == 0);
-    assert(ADDRESS(constant) % (1 << 15) == 0 && ADDRESS(main) % (1 << 14) == 0);
+    assert(ADDRESS(constant) % (1 << 15) == 0 && CODE_ADDRESS(main) % (1 << 14) == 0);
     printf("%d %d %d\n", *(char *)ADDRESS(data), *(char *)ADDRESS(zeroed), *(char *)ADDRESS(constant));
 }
 EOF

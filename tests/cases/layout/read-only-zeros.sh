@@ -1,6 +1,6 @@
 # A read-only section that takes no room in its object still reads as zeros.
 # @for kind: static pie shared
-compile zeros.s <<< '.section .zeros, "a", @nobits; .globl zeros; zeros: .zero 100'
+compile zeros.s <<< '.section .zeros, "a", %nobits; .globl zeros; zeros: .zero 100'
 compile main.c <<'EOF'
 extern const unsigned char zeros[100];
 int main(void) {

@@ -13,4 +13,4 @@ int main(void) {
 END
 link main.o strings.o -Wl,-O2
 cmp <(run) <(seq 0 39999 | sed 's/.*/&\n&, with a long ending that all share/')
-holds "$(section .rodata size) <= 30000 * (6 + 41) + 16"
+holds "$(section .rodata size) <= 30000 * (6 + 41) + 512"

@@ -1,6 +1,6 @@
 # Constants in a section that is aligned more strictly than one entry stay next to each other.
 compile vector.s <<'EOF'
-    .section .rodata.cst4, "aM", @progbits, 4
+    .section .rodata.cst4, "aM", %progbits, 4
     .balign 16
     .globl vector
 vector: .long 1, 2, 3, 4

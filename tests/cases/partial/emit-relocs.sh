@@ -22,7 +22,8 @@ int main(void) { printf("%d %s %s %d\n", *(int *)table[0], (char *)table[1], (ch
 EOF
 link main.o table.o -Wl,--emit-relocs,"$gc",-X
 prints '1 text ext 3' run
-for name in .text .eh_frame .debug_info .table; do has "\.rela?$name +RELA? .* I " sections; done
+for name in .text .debug_info .table; do has "\.rela?$name +RELA? .* I " sections; done
+[[ $machine == arm ]] || has '\.rela?.eh_frame +RELA? .* I ' sections
 has ' printf' relocations
 has 'main.c:4' addr2line -e "$output" "$(address main)"
 place=$(address table)

@@ -4,7 +4,7 @@ compile value.c <<< 'int value(void) { return 0; }'
 archive libvalue.a value.o
 link main.o libvalue.a -Wl,-Map=link.map
 hex() { printf '(0x)?0*%x' "$1"; }
-has "$(hex "$(address value)") .* value$" cat link.map
+has "$(hex "$(readelf -sW a.out | awk '$NF == "value" { print "0x" $2 }')") .* value$" cat link.map
 has 'libvalue\.a\(value\.o\)' cat link.map
 on sluice,lld has "^ *$(hex "$(section .text address)") .* $(hex "$(section .text size)") +[0-9]+ \.text$" cat link.map
 has ' main$' link main.o libvalue.a -Wl,-M

@@ -1,5 +1,6 @@
 # -Ttext and its like, -N and -n mean what they mean in the default script of GNU ld.
 # @except aarch64: there GNU ld does not keep code on pages of its own by default
+# @except ppc64le: there the empty sections that GNU ld adds of its own bring their alignment
 source "$harness_folder/scripts.sh"
 object a .text:ax:21:4 .rodata:a:3 .data:aw:6:16 .bss:awb:9:8 mine:a:2
 for options in -Ttext=0x7c00 '-Ttext 20000 -Tdata=0x30000 -Tbss=0x40010' '--section-start=mine=0x600000' -N -n '-N -Ttext=0' \

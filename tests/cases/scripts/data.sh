@@ -1,5 +1,6 @@
 # Data statements and fill patterns put bytes between the input sections.
 # @except aarch64: there GNU ld fills gaps in code with zeros
+# @except ppc64le: the same
 source "$harness_folder/scripts.sh"
 object a .text:ax:3 .text.b:ax:2:32 .r1:a:1 .r2:a:1:8 .r3:a:2:16 .r4:a:1:16 .bss:awb:5:4 .big:a:1:64
 script_like_gnu_ld a.o <<'END'

@@ -1,5 +1,6 @@
 # A value is a number, an absolute address or an offset in a section, and may use what is defined later.
 # @except aarch64: there GNU ld does not keep code on pages of its own by default
+# @except ppc64le: there GNU ld fills gaps in code with zeros
 source "$harness_folder/scripts.sh"
 object a .text:ax:21:4 .data:aw:6:8 .bss:awb:9:16
 cat > body.ld <<'END'

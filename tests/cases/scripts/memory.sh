@@ -1,4 +1,5 @@
 # Sections fill memory regions, by name or by attributes, and can be stored in one and run in another.
+# @except ppc64le: there the empty sections that GNU ld adds of its own bring their alignment
 source "$harness_folder/scripts.sh"
 object a .vectors:a:8:4 .text:ax:21:4 .rodata:a:3 .data:aw:6:16 .more:aw:3:8 .bss:awb:9:8 .noinit:aw:4 .stray:ax:2
 cat > script.ld <<'END'
@@ -31,7 +32,7 @@ like_gnu_ld -T script.ld a.o
 
 sed -i 's/size = 2K/size = 20/' script.ld
 fails ld -e 0 -T script.ld a.o
-on sluice says 'region FLASH overflows by [0-9]+ bytes, from the section .text on' ' 21 bytes  a.o:\(.text\)'
+on sluice says 'region FLASH overflows by [0-9]+ bytes, from the section .text on' ' 2[14] bytes  a.o:\(.text\)'
 echo 'MEMORY { ROM (x) : o = 0, l = 1K } SECTIONS { .data : { *(.data) } }' > homeless.ld
 fails ld -e 0 -T homeless.ld a.o
 says 'no memory region'

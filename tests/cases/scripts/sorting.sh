@@ -1,5 +1,6 @@
 # The SORT family and --sort-section order the sections of one description.
 # @except aarch64: there GNU ld does not keep code on pages of its own by default
+# @except ppc64le: there the empty sections that GNU ld adds of its own bring their alignment
 source "$harness_folder/scripts.sh"
 object z .s.c:a:1:4 .s.a:a:2:1 .s.b:a:3:16 .plain:a:1 .init_array.200:aw:8:8 .ctors.65435:aw:8:8 .init_array.7:aw:8:8
 object y .s.b:a:1:2 .plain:a:2 .s.0:a:1:16 .s.d:a:5:4 .init_array.00150:aw:8:8

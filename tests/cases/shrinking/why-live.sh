@@ -1,5 +1,6 @@
 # --why-live gives a shortest chain from a root, through every kind of edge that the collector follows.
 # @differs on bfd lld gold: the option is missing or has another format
+# @except ppc64le: its start-up code reaches main through a table
 export SLUICE_TEST_AUDITS=repeat # eu-elflint needs another linker's output to compare with.
 compile main.cc -ffunction-sections -fdata-sections <<'END'
 namespace deep { struct Leaf { static int grow(const char *); }; int Leaf::grow(const char *text) { return puts(text); } }
@@ -33,7 +34,7 @@ prints 'no symbol matches --why-live' why absent
 succeeds why second puts listed tentative __gxx_personality_v0
 says '^  kept with first$' '^puts from .*libc\.so\.6 is live' '^  listed from __start_plugins$' \
     '^tentative in pair\.o:\(COMMON\) is live' '^  which is a section that is always kept$'
-has '^  used to unwind main: main\.o:\(\.eh_frame\)' why __gxx_personality_v0
+has '^  used (to unwind main: main\.o:\(\.eh_frame\)|by \.ARM\.exidx\.text\.main)' why __gxx_personality_v0
 has '^  which is exported$' link_cxx main.o pair.o -rdynamic -Wl,--gc-sections,--why-live=unused
 has '^  which is named by an option' link_cxx main.o pair.o -Wl,--gc-sections,--why-live=unused,-u,unused
 has 'without --gc-sections$' link_cxx main.o pair.o -Wl,--why-live=unused

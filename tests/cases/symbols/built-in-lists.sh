@@ -10,7 +10,7 @@ void *operator new(size_t) { return (void *)&typeid(Type); }
 void operator delete(void *) noexcept {}
 int use() { delete new char; return function(); }
 EOF
-replaceable() { relocations libx.so | awk '$5 ~ /^(variable|_Z8functionv|_Znwm|_ZT[IS]4Type)$/ { print $5 }' | sort -u | xargs; }
+replaceable() { relocations libx.so | awk '$5 ~ /^(variable|_Z8functionv|_Znw[jm]|_ZT[IS]4Type)$/ { print $5 }' | sed s/_Znwj/_Znwm/ | sort -u | xargs; }
 with() { cxx -shared x.o "$@" -o libx.so && replaceable; }
 prints '_ZTI4Type _ZTS4Type variable' with -Wl,--dynamic-list-data
 prints _Znwm with -Wl,--dynamic-list-cpp-new

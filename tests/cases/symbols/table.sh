@@ -4,7 +4,7 @@ compile two.c <<< 'static int twin[3] = {2}; WEAK int *two(void) { return twin; 
 compile main.c <<< 'int main(void) { return puts("") < 0; }'
 link main.o one.o two.o
 run
-table() { readelf -sW a.out | sed -n '/\.symtab/,$p'; }
+table() { readelf -sW a.out | sed -n 's/\[<localentry>: 8\]//; /\.symtab/,$p'; }
 twins() { table | awk '$4 == "FILE" { file = $8 } $8 == "twin" { print file, $3, $4, $5 }' | xargs; }
 prints 'one.c 8 OBJECT LOCAL two.c 12 OBJECT LOCAL' twins
 has 'FUNC +GLOBAL +DEFAULT +[0-9]+ one$' table

@@ -1,6 +1,7 @@
 # The table has each control object once, whatever its names: those in sections, then commons, then copies.
 # @differs on bfd lld gold: they make no such table
 # @for kind: no-pie
+# @except ppc64le: its code needs no copy of a variable
 library libvars.so <<< 'long copied __asm__("__emutls_v.copied") = 3;'
 compile main.c -fcommon <<'END'
 extern long *__start_emutls_vars[], *__stop_emutls_vars[], copied __asm__("__emutls_v.copied");

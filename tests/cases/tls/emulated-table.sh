@@ -5,6 +5,7 @@
 # @for kind: no-pie pie
 # @for collect: gc-sections no-gc-sections
 # @except i386 no-pie: there the program gets a copy of the library's variable, and lists that too
+# @except arm no-pie: the same
 export SLUICE_TEST_AUDITS=repeat # eu-elflint needs another linker's output to compare with.
 cat > module.h <<'END'
 struct control { uintptr_t size, align, index; void *initial; };

@@ -1,5 +1,6 @@
 # --eh-frame-hdr makes a sorted table with one entry for each live FDE, and equal CIEs are shared.
 # @except i386: the compiler adds a function of its own
+# @except arm: it unwinds by .ARM.exidx
 for name in one two three; do
     compile "$name.c" -fPIC -ffunction-sections <<EOF
 SECTION(".text.late") void ${name}_late(void) {}

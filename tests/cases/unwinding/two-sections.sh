@@ -1,6 +1,7 @@
 # An object may have two .eh_frame sections.
 # @for kind: static pie
 # @except i386: GNU ld cannot make the input, because the renamed section refers to a discarded group
+# @except arm: it unwinds by .ARM.exidx
 compile one.cc <<< 'void two(); void one() { two(); puts("returned"); }'
 compile two.cc <<< 'void two() { throw 42; }'
 objcopy --rename-section .eh_frame=.second_frames two.o

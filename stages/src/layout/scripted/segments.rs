@@ -102,6 +102,7 @@ pub fn plan<'s, 'a>(
     }
     segments.extend(table(PT_GNU_PROPERTY, Standard::Properties));
     segments.extend(table(PT_GNU_EH_FRAME, Standard::FrameIndex));
+    segments.extend(table(PT_ARM_EXIDX, Standard::UnwindIndex));
     if !link.options.layout.no_stack_segment {
         segments.push(Draft {
             flags: Some(layout.contents.notes.stack_flags()),

@@ -28,7 +28,7 @@ pub fn route<'s, 'a>(
     }
     // Without a script the linker's own go last, so that copies of variables follow `.bss`.
     let mut reported = None;
-    for table in tables {
+    for mut table in tables {
         let is_routed = matches!(table.anchor, Some(Anchor::Pool { .. } | Anchor::Commons(..)));
         let Some(standard) = table.destination.standard().filter(|_| !is_routed) else {
             entries.entry(table.destination).or_default().push(Entry::Table(table));
@@ -46,6 +46,17 @@ pub fn route<'s, 'a>(
                 table.destination
             }
             Routed::To { destination, .. } => destination,
+            // Arm's start-up files have an `.eh_frame` without records, which scripts for firmware count on being collected.
+            // Its terminator could land between `__exidx_start = .` and the index.
+            Routed::Orphan
+                if standard == Standard::Frames
+                    && options.gc_sections
+                    && contents.resolved.target.customs.has_unwind_index
+                    && contents.frames.count() == 0 =>
+            {
+                (table.piece_sizes, table.alignment) = (vec![0], 1);
+                table.destination
+            }
             Routed::Orphan => {
                 let is_notable = is_new && !matches!(standard, Standard::Comment | Standard::StackNote);
                 verdict
@@ -66,7 +77,8 @@ pub fn route<'s, 'a>(
                 table.destination
             }
         };
-        entries.entry(destination).or_default().push(Entry::Table(table));
+        let list = entries.entry(destination).or_default();
+        list.insert(if table.anchor == Some(Anchor::Toc) { 0 } else { list.len() }, Entry::Table(table));
     }
 }
 
@@ -87,8 +99,10 @@ fn names(table: Standard, is_dynamic: bool) -> Vec<&'static str> {
 
 fn is_indispensable(contents: &Contents, table: &Contribution) -> bool {
     match table.destination.standard() {
-        Some(Standard::GotPlt) => !contents.slots.plt.is_empty(),
-        Some(Standard::Got | Standard::Plt | Standard::MarkedPlt) => true,
+        Some(Standard::GotPlt | Standard::LinkageSlots) => !contents.slots.plt.is_empty(),
+        Some(
+            Standard::Got | Standard::Plt | Standard::MarkedPlt | Standard::Linkage | Standard::Routines,
+        ) => true,
         _ => table.anchor.is_some(),
     }
 }

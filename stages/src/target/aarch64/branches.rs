@@ -24,12 +24,14 @@ pub const RULES: ThunkRules = ThunkRules {
     spacing: REACH - MARGIN,
     alignment: 4,
     route,
+    aim: None,
     size: |form| match form {
         RELATIVE => 12,
         FAR => 24,
         _ => 8,
     },
     write,
+    mapping: None,
     landing: Some(LANDING),
     erratum: Some(ERRATUM_843419),
 };
@@ -38,7 +40,7 @@ fn route(branch: &Branch) -> Route {
     let Branch { kind, place, destination, .. } = *branch;
     let is_within = |reach: u64| destination.wrapping_sub(place).wrapping_add(reach) < 2 * reach;
     let is_long = matches!(kind, R_AARCH64_CALL26 | R_AARCH64_JUMP26);
-    if branch.is_absent && (is_long || matches!(kind, R_AARCH64_CONDBR19 | R_AARCH64_TSTBR14)) {
+    if branch.is_to_nothing() && (is_long || matches!(kind, R_AARCH64_CONDBR19 | R_AARCH64_TSTBR14)) {
         // Address 0 may be out of reach, so the ABI makes such a branch go on to the next instruction.
         return Route { destination: place.wrapping_add(4), thunk: None };
     }

@@ -15,7 +15,8 @@ use goblin::elf::reloc::*;
 
 use super::howto::howtos;
 use super::{
-    Description, DynamicKinds, Field, Formula, GotBase, Howtos, Misfit, Patch, PropertyRule, Target, TlsModel,
+    Customs, Description, DynamicKinds, Field, Formula, GotBase, Howtos, Misfit, Patch, PropertyRule, Target,
+    TlsModel,
 };
 use crate::elf::{Class, Format, Rela};
 use crate::options::Machine;
@@ -65,6 +66,7 @@ impl Target for AArch64 {
         discards_labels: false,
         protection_property: Some(FEATURES),
         property_rule: |property| (property == FEATURES).then_some(PropertyRule::All),
+        customs: Customs::USUAL,
     };
 
     const HOWTOS: Howtos = howtos!(types::howto);

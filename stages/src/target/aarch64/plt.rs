@@ -12,16 +12,17 @@ const SAVE: u32 = 0xa9bf_7bf0;
 const AUTHENTICATE: u32 = 0xd503_219f;
 
 pub fn shape(style: PltStyle) -> Plt {
-    let tags: &[u64] = match (style.is_marked, style.is_signed) {
+    let tags: &[(u64, u64)] = match (style.is_marked, style.is_signed) {
         (false, false) => &[],
-        (true, false) => &[DT_AARCH64_BTI_PLT],
-        (false, true) => &[DT_AARCH64_PAC_PLT],
-        (true, true) => &[DT_AARCH64_BTI_PLT, DT_AARCH64_PAC_PLT],
+        (true, false) => &[(DT_AARCH64_BTI_PLT, 0)],
+        (false, true) => &[(DT_AARCH64_PAC_PLT, 0)],
+        (true, true) => &[(DT_AARCH64_BTI_PLT, 0), (DT_AARCH64_PAC_PLT, 0)],
     };
     let entry_size = if tags.is_empty() { 16 } else { 24 };
     Plt {
         header_size: 32,
         entry_size,
+        alignment: 16,
         reserved_slots: 3,
         write_header,
         write_entry,

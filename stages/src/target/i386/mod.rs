@@ -11,8 +11,8 @@ use goblin::elf::reloc::*;
 
 use super::howto::howtos;
 use super::{
-    Base, Description, DynamicKinds, Field, Formula, GotBase, Howto, Howtos, Misfit, Patch, Target, TlsModel,
-    x86,
+    Base, Customs, Description, DynamicKinds, Field, Formula, GotBase, Howto, Howtos, Misfit, Patch, Target,
+    TlsModel, x86,
 };
 use crate::elf::{Class, Format, Rela, RelocationInfo};
 use crate::options::Machine;
@@ -55,6 +55,7 @@ impl Target for I386 {
         discards_labels: false,
         protection_property: Some(x86::PROTECTION_PROPERTY),
         property_rule: x86::property_rule,
+        customs: Customs::USUAL,
     };
 
     const HOWTOS: Howtos = howtos!(howto);

@@ -31,6 +31,7 @@ pub fn shape(style: PltStyle) -> Plt {
     Plt {
         header_size: size,
         entry_size: size,
+        alignment: 16,
         reserved_slots: 3,
         write_header,
         write_entry,

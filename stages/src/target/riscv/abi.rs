@@ -4,6 +4,7 @@ use super::isa::Isa;
 use crate::classify::Standard;
 use crate::diagnostic::text;
 use crate::elf::attributes::{Attributes, Value};
+use crate::options::Options;
 
 use crate::target::abi::{Abi, AttributeSection, Clash, Declaration, Merged};
 
@@ -37,7 +38,7 @@ pub const ABI: Abi = Abi {
     merge,
 };
 
-fn merge<'a>(all: &[Declaration<'a>]) -> Result<Merged<'a>, Clash> {
+fn merge<'a>(all: &[Declaration<'a>], _: &Options) -> Result<Merged<'a>, Clash> {
     let convention = |each: &Declaration| each.flags & (FLOAT_ABI | EMBEDDED);
     let agreed = Clash::agree(all, |each| each.has_code.then(|| convention(each)), describe_convention)?;
     let objects = || all.iter().enumerate().filter(|(_, each)| !each.is_library);
@@ -92,7 +93,12 @@ fn merge<'a>(all: &[Declaration<'a>]) -> Result<Merged<'a>, Clash> {
     {
         attributes.extend(number.map(|number| (tag, Value::Number(number))));
     }
-    Ok(Merged { flags, attributes, forgoes_window: x3_use.is_some_and(|usage| usage != X3_IS_GP) })
+    Ok(Merged {
+        flags,
+        attributes,
+        forgoes_window: x3_use.is_some_and(|usage| usage != X3_IS_GP),
+        ..Merged::default()
+    })
 }
 
 fn describe_convention(flags: u32) -> String {

@@ -15,8 +15,8 @@ use goblin::elf::reloc::*;
 
 use super::howto::howtos;
 use super::{
-    Base, Description, DynamicKinds, Field, Formula, GotBase, Howtos, Misfit, Patch, Shrinking, Target,
-    TlsModel, Window,
+    Base, Customs, Description, DynamicKinds, Field, Formula, GotBase, Howtos, Misfit, Patch, Shrinking,
+    Target, TlsModel, Window,
 };
 use crate::classify::Standard;
 use crate::elf::{Class, Format, Rela};
@@ -88,6 +88,7 @@ impl Target for RiscV64 {
             place_of: small_data_place,
         }),
         discards_labels: true,
+        customs: Customs::USUAL,
     };
 
     const HOWTOS: Howtos = howtos!(howto);

@@ -13,6 +13,7 @@ pub fn shape(_: PltStyle) -> Plt {
     Plt {
         header_size: 32,
         entry_size: 16,
+        alignment: 16,
         reserved_slots: 2,
         write_header,
         write_entry,

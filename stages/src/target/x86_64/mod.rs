@@ -6,7 +6,9 @@ mod rewrite;
 use goblin::elf::reloc::*;
 
 use super::howto::howtos;
-use super::{Base, Description, DynamicKinds, Field, Formula, GotBase, Howtos, Patch, Target, TlsModel, x86};
+use super::{
+    Base, Customs, Description, DynamicKinds, Field, Formula, GotBase, Howtos, Patch, Target, TlsModel, x86,
+};
 use crate::elf::{Class, EM_X86_64, Format, Rela};
 use crate::options::Machine;
 
@@ -54,6 +56,7 @@ impl Target for X86_64 {
         discards_labels: false,
         protection_property: Some(x86::PROTECTION_PROPERTY),
         property_rule: x86::property_rule,
+        customs: Customs::USUAL,
     };
 
     const HOWTOS: Howtos = howtos!(howto);

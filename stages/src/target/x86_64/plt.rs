@@ -10,7 +10,16 @@ const JUMP_THROUGH_SLOT: &[u8] = &[0xff, 0x25];
 
 pub fn shape(style: PltStyle) -> Plt {
     let unbound = if style.is_marked { Unbound::Stub(write_lazy_stub) } else { Unbound::InEntry(6) };
-    Plt { header_size: 16, entry_size: 16, reserved_slots: 3, write_header, write_entry, unbound, tags: &[] }
+    Plt {
+        header_size: 16,
+        entry_size: 16,
+        alignment: 16,
+        reserved_slots: 3,
+        write_header,
+        write_entry,
+        unbound,
+        tags: &[],
+    }
 }
 
 fn write_header(out: &mut Cursor, header: &PltEntry) -> Option<()> {
