@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-KINDS = {"dependencies": "normal", "build-dependencies": "build"}
+KINDS = {"dependencies": "normal", "build-dependencies": "build", "dev-dependencies": "dev"}
 
 
 def manifest_of(crate: Path) -> dict[str, Any]:
