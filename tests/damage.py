@@ -30,7 +30,9 @@ def confine() -> None:
 
 
 def outcome(command: list[str]) -> str:
-    done = subprocess.run(command, capture_output=True, preexec_fn=confine, restore_signals=False)
+    done = subprocess.run(
+        command, capture_output=True, preexec_fn=confine, restore_signals=False, check=False
+    )
     if done.returncode == -signal.SIGXCPU:
         return "hung"
     if done.returncode not in (0, 1) or b"internal error" in done.stderr:

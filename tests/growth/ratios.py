@@ -27,7 +27,9 @@ def link(shape: Shape, size: int, runs: int) -> tuple[float, int]:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         # A process inherits the peak of its parent, which therefore has to stay small.
-        maker = multiprocessing.get_context("fork").Process(target=lambda: text("arguments", shape.make(size)))
+        maker = multiprocessing.get_context("fork").Process(
+            target=lambda: text("arguments", shape.make(size))
+        )
         maker.start()
         maker.join()
         if maker.exitcode:

@@ -83,7 +83,9 @@ def output_sections(count: int) -> list[str]:
 
 def groups(count: int) -> list[str]:
     signatures = [f"f{SELF}", *(f"shared{index}" for index in range(10))]
-    lines = (f'.section .text.{key}, "axG", @progbits, {key}, comdat; {function(key, "ret")}' for key in signatures)
+    lines = (
+        f'.section .text.{key}, "axG", @progbits, {key}, comdat; {function(key, "ret")}' for key in signatures
+    )
     unit = Path(assemble("unit.o", lines)).read_bytes()
     return [start(), *(copy(unit, number, ".o") for number in range(count))]
 
@@ -109,7 +111,9 @@ def exports(count: int, *options: str) -> list[str]:
 
 
 def patterns(pattern: str, count: int) -> list[str]:
-    return exports(count, "--version-script", text("versions", ["V {", *each(pattern, count), "local: *; };"]))
+    return exports(
+        count, "--version-script", text("versions", ["V {", *each(pattern, count), "local: *; };"])
+    )
 
 
 def versions(count: int) -> list[str]:
@@ -136,7 +140,10 @@ def versioned_imports(count: int) -> list[str]:
 
 def copied_variables(count: int) -> list[str]:
     variable = ".data; .globl {name}; .type {name}, @object; .size {name}, 8; {name}: .quad 1"
-    return [*with_lines("mov {name}, %eax", count), library("all.so", assemble("data.o", each(variable, count)))]
+    return [
+        *with_lines("mov {name}, %eax", count),
+        library("all.so", assemble("data.o", each(variable, count))),
+    ]
 
 
 def duplicates(count: int) -> list[str]:
@@ -165,7 +172,9 @@ SHAPES = {
     "sections-scripted": Shape(scripted, 5000),
     "output-sections": Shape(output_sections, 3000),
     "groups": Shape(groups, 1000),
-    "strings": Shape(partial(with_lines, '.section .rodata.str, "aMS", @progbits, 1; .asciz "{name}"'), 20_000),
+    "strings": Shape(
+        partial(with_lines, '.section .rodata.str, "aMS", @progbits, 1; .asciz "{name}"'), 20_000
+    ),
     "commons": Shape(partial(with_lines, ".comm {name}, 8, 8"), 20_000),
     "exports": Shape(exports, 20_000),
     "imports": Shape(imports, 10_000),

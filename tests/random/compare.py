@@ -29,13 +29,27 @@ class Bench:
         self.pool = folder / "pool"
         self.pool.mkdir(parents=True, exist_ok=True)
         (self.pool / "ld").unlink(missing_ok=True)
-        (self.pool / "ld").symlink_to(os.path.abspath(os.getenv("SLUICE_TEST_BINARY", TARGET / "release/sluice")))
+        (self.pool / "ld").symlink_to(
+            os.path.abspath(os.getenv("SLUICE_TEST_BINARY", TARGET / "release/sluice"))
+        )
 
     def compile(self, unit: Unit) -> None:
         """An object is kept from one run to the next, unless its source or its flags change."""
-        compiler = [self.gcc] if unit.compiler == "gcc" else ["clang", *[f"--target={self.triple}"] * bool(self.triple)]
+        compiler = (
+            [self.gcc]
+            if unit.compiler == "gcc"
+            else ["clang", *[f"--target={self.triple}"] * bool(self.triple)]
+        )
         source = self.pool / (unit.name + (".cc" if unit.is_cxx else ".c"))
-        command = [*compiler, "-c", "-w", unit.model, *unit.flags, *["-std=gnu++17"] * unit.is_cxx, source.name]
+        command = [
+            *compiler,
+            "-c",
+            "-w",
+            unit.model,
+            *unit.flags,
+            *["-std=gnu++17"] * unit.is_cxx,
+            source.name,
+        ]
         text = f"// {shlex.join(command)}\n{unit.source}\n"
         if not source.with_suffix(".o").exists() or source.read_text() != text:
             source.with_suffix(".o").unlink(missing_ok=True)
@@ -43,10 +57,14 @@ class Bench:
             subprocess.run(command, cwd=self.pool, check=True)
 
     def fill_pool(self, size: int) -> list[Unit]:
-        units = [random_unit(number, self.triple in (None, "i686-linux-gnu")) for number in range(1, size + 1)]
+        units = [
+            random_unit(number, self.triple in (None, "i686-linux-gnu")) for number in range(1, size + 1)
+        ]
         for unit in [*units, *spares(), Unit("main", source=(HERE / "main.c").read_text())]:
             self.compile(unit)
-        subprocess.run(["ar", "rcs", "spares.a", *(unit.path for unit in spares())], cwd=self.pool, check=True)
+        subprocess.run(
+            ["ar", "rcs", "spares.a", *(unit.path for unit in spares())], cwd=self.pool, check=True
+        )
         return units
 
     def build_and_run(self, plan: Plan, linker: str) -> tuple[bool, str]:
@@ -63,7 +81,9 @@ class Bench:
         commands.append([*self.emulator, "./a.out"])
         (folder / "commands").write_text("".join(f"{shlex.join(command)}\n" for command in commands))
         for command in commands:
-            done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", timeout=200)
+            done = subprocess.run(
+                command, cwd=folder, capture_output=True, text=True, errors="replace", timeout=200
+            )
             if done.returncode:
                 return False, f"{done.stdout}{done.stderr}{command[0]} ended with status {done.returncode}\n"
         if linker == "sluice" and b"sluice" not in (folder / "a.out").read_bytes().lower():

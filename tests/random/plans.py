@@ -95,7 +95,8 @@ class Planner:
         """The objects, archives and libraries of one module, in a random order."""
         rng, units = self.rng, self.take(kind)
         groups = [[f"-Wl,--{rng.choice(['', 'no-'])}as-needed", name] for name in self.libraries]
-        rest, certain = list(units), []
+        rest = list(units)
+        certain: list[Unit] = []
         while rest:
             count, form = rng.randint(1, 3), rng.random()
             some, rest = rest[:count], rest[count:]
@@ -128,7 +129,9 @@ class Planner:
         units: list[Unit] = []
         count = self.rng.randint(2, 8)
         for unit in list(self.unused):
-            fits = unit.model in MODELS.get(kind, [unit.model]) and (kind == "-shared" or not unit.defines_versions)
+            fits = unit.model in MODELS.get(kind, [unit.model]) and (
+                kind == "-shared" or not unit.defines_versions
+            )
             clashes = any(unit.strong & other.strong for other in units)
             if fits and not clashes and unit.old_references <= self.old_versions and len(units) < count:
                 units.append(unit)

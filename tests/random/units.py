@@ -1,4 +1,4 @@
-"""The pool of C and C++ units that programs are drawn from. All take their names from the same short lists."""
+"""The pool of C and C++ units that programs are drawn from. All take names from the same short lists."""
 
 from dataclasses import dataclass, field
 from random import Random
@@ -28,7 +28,11 @@ CXX = """
 struct Base { virtual int kind() const { return 1; } virtual ~Base() {} };
 template <int N> struct Derived : Base { int kind() const override { return N; } };
 template <int N> __attribute__((noinline)) int count() { static int calls = N * 100; return ++calls; }
-struct Noisy { const char *name; Noisy(const char *name) : name(name) { say(name, 1); } ~Noisy() { say(name, 0); } };
+struct Noisy {
+    const char *name;
+    Noisy(const char *name) : name(name) { say(name, 1); }
+    ~Noisy() { say(name, 0); }
+};
 inline thread_local Noisy for_each_thread("thread");
 inline int shared_counter = 7;
 static Noisy for_the_program("object of UNIT");
@@ -103,7 +107,8 @@ def define(unit: Unit, name: str, value: int, rng: Random) -> str:
         unit.old_definitions.add(name)
         forms = [(f"old_{name}", "@V1", value), (f"new_{name}", "@@V2", -value)]
         return "\n".join(
-            f'{definition(own, result)} __asm__(".symver {own}, {name}{version}");' for own, version, result in forms
+            f'{definition(own, result)} __asm__(".symver {own}, {name}{version}");'
+            for own, version, result in forms
         )
     if name in COMMON and not unit.is_cxx and rng.random() < 0.6:
         return f"long {name} __attribute__((common, aligned({alignment(name)})));"
@@ -124,10 +129,19 @@ def random_unit(number: int, is_x86: bool) -> Unit:
     rng = Random(number)
     unit = Unit(f"unit{number}", number % 4 == 0, rng.choice(["-fPIC"] * 3 + ["-fPIE", "-fno-pie"]))
     unit.compiler = rng.choice(["gcc", "gcc", "clang"])
-    choices = [["-O0", "-O1", "-O2"], ["", "-g"], ["", "-ffunction-sections -fdata-sections"], ["", "", "-fno-plt"]]
+    choices = [
+        ["-O0", "-O1", "-O2"],
+        ["", "-g"],
+        ["", "-ffunction-sections -fdata-sections"],
+        ["", "", "-fno-plt"],
+    ]
     choices.append(["", "", "", "-ftls-model=initial-exec"])
     if is_x86 and unit.compiler == "gcc":
-        choices += [["", "-mtls-dialect=gnu2"], ["", "-fcf-protection"], ["", "", "-Wa,-mrelax-relocations=no"]]
+        choices += [
+            ["", "-mtls-dialect=gnu2"],
+            ["", "-fcf-protection"],
+            ["", "", "-Wa,-mrelax-relocations=no"],
+        ]
     unit.flags = " ".join(map(rng.choice, choices)).split()
 
     outside, inside = [PROLOGUE], []
@@ -149,10 +163,13 @@ def random_unit(number: int, is_x86: bool) -> Unit:
         outside.append(before)
         inside.append(statement)
 
-    outside.append(CXX.replace("KIND", str(rng.randint(2, 4))) if unit.is_cxx else "static void more(void) {}")
+    outside.append(
+        CXX.replace("KIND", str(rng.randint(2, 4))) if unit.is_cxx else "static void more(void) {}"
+    )
     priority = rng.choice(["", "", f"({rng.randint(101, 104)})"])
     outside.append(f"""
-        static __thread long own = {rng.choice([0, number])}, other __attribute__((aligned({8 << number % 5})));
+        static __thread long own = {rng.choice([0, number])},
+            other __attribute__((aligned({8 << number % 5})));
         static void visit(void) {{
             say("{"a common ending"[number % 9 :]}", ++own + (other += 2));
             {" ".join(inside)}
@@ -168,4 +185,6 @@ def random_unit(number: int, is_x86: bool) -> Unit:
 def spares() -> list[Unit]:
     """One definition of each name, for an archive that comes last."""
     weak = "__attribute__((weak))"
-    return [Unit(f"spare_{name}", source=definition(name, 999, weak * (name not in COMMON))) for name in NAMES]
+    return [
+        Unit(f"spare_{name}", source=definition(name, 999, weak * (name not in COMMON))) for name in NAMES
+    ]
