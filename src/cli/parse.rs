@@ -289,6 +289,9 @@ impl State {
             }
         }
 
+        if link.lto.plugin.is_none() && !link.lto.arguments.is_empty() {
+            link.lto.plugin = plugin_of_caller();
+        }
         link.search.loader_folders = std::env::var_os("LD_LIBRARY_PATH");
         if link.dynamic.run_paths.is_empty() {
             link.dynamic.run_paths.extend(std::env::var_os("LD_RUN_PATH").filter(|path| !path.is_empty()));
@@ -304,6 +307,18 @@ impl State {
             self.reproduce.as_ref().map(|archive| reproduce::plan(archive, &self.arguments, &link));
         Ok(Request::Link(link))
     }
+}
+
+/// lld has LLVM built in, so a clang that takes us for lld passes the plugin's arguments but not the plugin. This is
+/// the one that it names to other linkers.
+fn plugin_of_caller() -> Option<PathBuf> {
+    let caller = std::fs::read_link(format!("/proc/{}/exe", std::os::unix::process::parent_id())).ok()?;
+    let is_clang = caller.file_name()?.as_bytes().starts_with(b"clang");
+    let prefix = caller.parent()?.parent().filter(|_| is_clang)?;
+    ["lib", "lib64"]
+        .into_iter()
+        .map(|folder| prefix.join(folder).join("LLVMgold.so"))
+        .find(|path| path.is_file())
 }
 
 /// Puts a file that was asked for without a name beside the output.
