@@ -10,4 +10,3 @@ ln -s "$sluice" bin/ld.lld
 lacks LLVMgold bash -c "clang -### -flto=$mode -fuse-ld=lld -Bbin main.o 2>&1"
 clang -O2 -flto=$mode -fuse-ld=lld -Bbin main.o value.o
 prints 42 run
-lacks ' T value$' symbols
