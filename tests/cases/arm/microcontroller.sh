@@ -1,13 +1,11 @@
-# Cortex-M code has no Arm instructions to fall back on. It calls from flash into RAM, which startup code fills.
+# Cortex-M code has no Arm instructions to fall back on. It calls from flash into RAM and back.
 # @for processor: cortex-m0 cortex-m3
 flags=(-mcpu="$processor" -mthumb -mfloat-abi=soft -fno-pie -O1 -ffreestanding)
 cat > main.c <<'END'
-extern char data_load[], data_start[], data_end[];
 int counter = 30;
 __attribute__((noinline)) int in_flash(int x) { return x + counter; }
 __attribute__((section(".ram"), noinline)) int in_ram(int x) { return in_flash(x) + 2; }
 void reset(void) {
-    for (volatile char *to = data_start, *from = data_load; to < data_end;) *to++ = *from++;
     register int status __asm__("r0") = in_ram(10);
     __asm__ volatile("movs r7, #1; svc 0" :: "r"(status));
 }
@@ -19,8 +17,8 @@ MEMORY { FLASH (rx) : ORIGIN = 0x8000000, LENGTH = 64K  RAM (rwx) : ORIGIN = 0x2
 ENTRY(reset)
 SECTIONS {
     .text : { KEEP(*(.vectors)) *(.text*) } > FLASH
-    .data : { data_start = .; *(.ram) *(.data*) data_end = .; } > RAM
-    data_load = LOADADDR(.data);
+    .ram : { *(.ram) } > RAM
+    .data 0x20001000 : { *(.data*) } > RAM
 }
 END
 ld -T memory.ld main.o

@@ -16,3 +16,6 @@ has 'bl .*<(uses_toc|alias)\+0x8>' disassembly main
 compile tight.s <<< '.abiversion 2; .globl tight; tight: bl puts; blr'
 fails link main.o other.o changes.o tight.o -Wl,--defsym=alias=uses_toc
 says 'tight.o' 'puts.*nop'
+compile jump.s <<< '.abiversion 2; .globl from, to; .type to, @function; from: b to; .section .text.to, "ax"; to: blr'
+fails ld -shared jump.o
+says 'jump.o' nop
