@@ -65,10 +65,14 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
     let relro_page = options.layout.common_page_size.unwrap_or(page).min(page);
     let mut cursor = Position { address: base_address.wrapping_add(headers_size), offset: headers_size };
     loads[0].header.p_align = loads[0].header.p_align.min(1 << base_address.trailing_zeros().min(63));
-    let (mut after_code, mut shadow_end) = (false, 0);
+    // A window of data that starts in the protected part takes in writable data only if no page's rest lies between.
+    let closes_gap =
+        options.order.reorder_data && target.window.is_some_and(|window| window.is_protected(options));
+    let (mut after_code, mut after_padding, mut shadow_end) = (false, false, 0);
     for (index, load) in loads.iter_mut().enumerate() {
         let is_code = load.header.p_flags & PF_X != 0;
-        let separate = if options.layout.separate_segments
+        let separate = if after_padding
+            || options.layout.separate_segments
             || (options.layout.separate_code == Some(true) && (is_code || after_code))
         {
             page
@@ -90,6 +94,17 @@ pub fn assign_addresses(options: &Options, contents: &Contents, outputs: &mut [O
                 cursor = start;
             }
             cursor.place(members, start, relro_page);
+            let padding = members
+                .iter()
+                .find(|output| closes_gap && output.destination == Standard::RelroPadding.into());
+            after_padding = padding.is_some();
+            if let Some(padding) = padding {
+                let alignment = members.iter().map(|output| output.alignment).fold(1, u64::max);
+                let shift = padding.size / alignment * alignment;
+                start = Position { address: start.address.wrapping_add(shift), offset: start.offset + shift };
+                cursor = start;
+                cursor.place(members, start, relro_page);
+            }
             load.cover(start, cursor.offset, cursor.address);
             let lies_across = |output: &Output| {
                 !output.is_in_file() && output.offset < shadow_end && shadow_end < output.offset + output.size

@@ -33,15 +33,16 @@ impl<'a> Orderer<'_, 'a> {
             }
             return;
         };
-        let is_protected = |place: Standard| place < Standard::RelroPadding && !cx.options.layout.no_relro;
-        let places = || {
-            window
-                .places()
-                .filter(|&place| is_protected(place) || !is_protected(window.home))
-                .map(Destination::from)
+        // Writable data cannot join a home that the loader protects. Layout then lets it follow closely, if asked to.
+        let is_split = window.is_protected(cx.options);
+        let is_apart = |place: Standard| is_split && place > Standard::RelroPadding;
+        let places = || window.places().filter(|&place| cx.options.order.reorder_data || !is_apart(place));
+        let members = || {
+            places()
+                .flat_map(|place| &lists[Destination::from(place).index()])
+                .flat_map(|run| run.members)
+                .copied()
         };
-        let members =
-            || places().flat_map(|place| &lists[place.index()]).flat_map(|run| run.members).copied();
         let needed: Set<_> =
             self.live.demands.in_window.iter().filter_map(|&referent| self.section_of(referent)).collect();
         let mut chosen: Vec<Member> = members().filter(|member| needed.contains(&member.section)).collect();
@@ -65,23 +66,18 @@ impl<'a> Orderer<'_, 'a> {
             chosen.extend(wanted);
         }
 
-        let moved: Set<SectionId> = chosen.iter().map(|member| member.section).collect();
-        let mut sources = Vec::new();
-        for place in places().rev() {
-            let runs = &mut lists[place.index()];
-            let has_moved = |run: &&Run| run.members.iter().any(|member| moved.contains(&member.section));
-            sources.extend(runs.iter().filter(has_moved));
-            let mut members: Vec<_> = runs
-                .iter()
-                .flat_map(|run| run.members)
-                .filter(|member| !moved.contains(&member.section))
-                .copied()
-                .collect();
-            if place == window.home.into() {
-                members.splice(..0, chosen.drain(..));
-                runs.append(&mut sources);
-            }
-            *runs = Run::recut(runs, cx.arena().copy(&members));
+        for (home, are_apart) in [(window.home, false), (Standard::Data, true)] {
+            let sources: Vec<Destination> =
+                places().filter(|&place| is_apart(place) == are_apart).map(Into::into).collect();
+            let is_source =
+                |member: &&Member| sources.contains(&self.sections.get(member.section).destination);
+            move_to_front(
+                cx,
+                lists,
+                &sources,
+                home.into(),
+                chosen.iter().filter(is_source).copied().collect(),
+            );
         }
     }
 
@@ -94,8 +90,9 @@ impl<'a> Orderer<'_, 'a> {
         locals.dedup();
         let words: usize =
             globals.chain(locals.into_iter().map(|(_, needs)| needs)).map(got::word_count).sum();
-        // Besides those, it has a header and a pair for the module's own variables.
-        u64::from(target.got_base == GotBase::Toc) * (words as u64 + 4) * target.format.word_size()
+        // Besides those there are a header, a pair for the module's own variables, and padding before writable data.
+        u64::from(target.got_base == GotBase::Toc)
+            * ((words as u64 + 3) * target.format.word_size() + got::TOC_ALIGNMENT)
     }
 
     /// By section: how many instructions would go if it were in the window.
@@ -133,6 +130,35 @@ impl<'a> Orderer<'_, 'a> {
         };
         self.holder(binding.node).filter(|_| !binding.traits.intersects(Traits::UNUSUAL))
     }
+}
+
+fn move_to_front<'a>(
+    cx: &Cx<'_, 'a>,
+    lists: &mut [Vec<Run<'a>>],
+    sources: &[Destination],
+    home: Destination,
+    mut chosen: Vec<Member>,
+) {
+    if chosen.is_empty() {
+        return;
+    }
+    let moved: Set<SectionId> = chosen.iter().map(|member| member.section).collect();
+    let has_moved = |run: &&Run| run.members.iter().any(|member| moved.contains(&member.section));
+    // The home takes on their attributes too.
+    let mut models = lists[home.index()].clone();
+    for source in sources {
+        let runs = &mut lists[source.index()];
+        let count = models.len();
+        models.extend(runs.iter().filter(has_moved));
+        if models.len() > count {
+            let members = runs.iter().flat_map(|run| run.members);
+            let staying: Vec<_> =
+                members.filter(|member| !moved.contains(&member.section)).copied().collect();
+            *runs = Run::recut(runs, cx.arena().copy(&staying));
+        }
+    }
+    chosen.extend(lists[home.index()].iter().flat_map(|run| run.members));
+    lists[home.index()] = Run::recut(&models, cx.arena().copy(&chosen));
 }
 
 /// With its padding.

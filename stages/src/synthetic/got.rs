@@ -24,7 +24,7 @@ const WORDS: [(Needs, &[Meaning]); 4] = [
 const OWN_MODULE: u32 = u32::MAX;
 
 /// Offsets from its middle have to be as aligned as what they lead to.
-const TOC_ALIGNMENT: u64 = 256;
+pub const TOC_ALIGNMENT: u64 = 256;
 
 pub struct Got<'a> {
     pub format: Format,

@@ -1,6 +1,7 @@
 //! What a target says if a register points into its data, where one instruction reaches anything near enough.
 
 use crate::classify::Standard;
+use crate::options::Options;
 
 pub struct Window {
     /// The register's value, which is the middle of the window. [`super::Base::Got`] counts from it.
@@ -10,13 +11,18 @@ pub struct Window {
     pub is_in_libraries: bool,
     /// The output section with which the window starts.
     pub home: Standard,
-    /// The places whose input sections may move there. If the loader protects the home, writable ones stay out.
+    /// The places whose input sections may move there.
     pub donors: &'static [Standard],
     /// The place for an input section that the compiler means for the window, by its name.
     pub place_of: fn(&[u8]) -> Option<Standard>,
 }
 
 impl Window {
+    /// Whether the loader makes the home read-only.
+    pub fn is_protected(&self, options: &Options) -> bool {
+        self.home < Standard::RelroPadding && !options.layout.no_relro
+    }
+
     /// The home, and then the donors.
     pub fn places(&self) -> impl DoubleEndedIterator<Item = Standard> {
         [self.home].into_iter().chain(self.donors.iter().copied())

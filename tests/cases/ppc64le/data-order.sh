@@ -28,6 +28,8 @@ has "$far" disassembly get_constant
 link main.o small.o -Wl,--reorder-data
 prints '42 3 5' run
 lacks "$far" disassembly get_constant
+lacks "$far" disassembly get_counter
+has GNU_RELRO segments
 link main.o small.o -Wl,--reorder-data,-z,norelro
 prints '42 3 5' run
 lacks "$far" disassembly get_counter

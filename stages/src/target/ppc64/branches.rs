@@ -85,7 +85,9 @@ fn aim(branch: &Branch, route: &Route, thunk: Option<u64>, code: &mut [u8]) -> R
     if has_toc(branch) && (branch.is_through_plt || route.thunk == Some(SAVING)) {
         // GCC leaves no room after a function's call of itself, which comes back with the same r2.
         // A jump is another matter: the stub would overwrite the r2 that the caller's caller has saved.
-let is_own = branch.is_through_plt && branch.code[0] & LINK != 0 && !branch.callee.intersects(Traits::IMPORTED | Traits::UNDEFINED);
+        let is_own = branch.is_through_plt
+            && branch.code[0] & LINK != 0
+            && !branch.callee.intersects(Traits::IMPORTED | Traits::UNDEFINED);
         if matches!(branch.code[1], NOP | RESTORE_TOC) && branch.kind == R_PPC64_REL24 {
             replace(code, 4, RESTORE_TOC).ok_or(Misfit::OutsideSection)?;
         } else if !is_own {
