@@ -8,6 +8,7 @@ script() {
 script 'headers PT_PHDR PHDRS; first PT_LOAD FILEHDR PHDRS; second PT_LOAD;'
 ld -T script.ld -e 0 a.o
 holds "$(segment PHDR address) + $(segment PHDR memory-size) == $(address a_rodata) + 19"
+holds "$(segment PHDR alignment) == 1"
 script 'headers PT_NULL; first PT_LOAD; second PT_LOAD FILEHDR PHDRS;'
 fails ld -T script.ld -e 0 a.o
 says 'FILEHDR'

@@ -7,4 +7,4 @@ echo 'fn main() { println!("cargo:rustc-env=WORD=built"); }' > build.rs
 echo 'fn main() { println!(env!("WORD")); }' > src/main.rs
 prints built "$sluice" --run cargo run --quiet --offline
 has Sluice readelf -p .comment target/debug/hello
-has Sluice readelf -p .comment target/debug/build/hello-*/build-script-build
+has Sluice readelf -p .comment target/debug/build/hello/*/out/build_script_build

@@ -199,6 +199,8 @@ impl Placer<'_, '_> {
             (header.p_vaddr, header.p_paddr) =
                 (load.p_vaddr.wrapping_add(distance), load.p_paddr.wrapping_add(distance));
             (header.p_filesz, header.p_memsz) = (size, size);
+            header.p_align =
+                draft.outputs.iter().map(|&index| self.outputs[index].alignment).max().unwrap_or(word_size);
             return header;
         }
         let members = || draft.outputs.iter().map(|&index| &self.outputs[index]);
