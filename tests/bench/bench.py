@@ -128,7 +128,7 @@ def parse_arguments() -> argparse.Namespace:
             "--jobs",
             nargs="+",
             choices=[*corpus.GROUPS, *corpus.RECIPES],
-            default=simulator.LARGEST_JOBS if each is simulating else list(corpus.GROUPS),
+            default=simulator.LARGEST_JOBS if each is simulating else ["core", "added"],
             metavar="JOB",
             help="any of %(choices)s",
         )

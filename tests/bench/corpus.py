@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import cross
 import debian
+import features
 import kernel
 import programs
 import shapes
@@ -26,6 +27,15 @@ LLVM = (
     "llvm-19-dev libclang-19-dev libclang-cpp19 libpolly-19-dev "
     "libzstd-dev libxml2-dev libedit-dev libffi-dev libz3-dev zlib1g-dev"
 )
+
+
+def feature_jobs(diluted: bool) -> dict[str, Recipe]:
+    return {
+        name: Recipe(partial(build, Job(base)), base=base)
+        for name, (build, base) in features.JOBS.items()
+        if name.startswith(features.DILUTED) == diluted
+    }
+
 
 GROUPS = {
     "core": {
@@ -46,12 +56,15 @@ GROUPS = {
         "clang-no-gc": Recipe(shapes.clang_no_gc, base="clang"),
         "ripgrep-release": Recipe(programs.ripgrep_release),
         "gtest-stripped": Recipe(shapes.gtest_stripped, base="gtest-debug"),
+        "gtest-small": Recipe(features.gtest_small, "googletest"),
     },
     "cross": {
         machine: Recipe(partial(cross.copied_libraries, machine), f"g++-{machine}-linux-gnu qemu-user")
         for machine in ("aarch64", "riscv64")
     },
     "scripted": {"vmlinux": Recipe(kernel.vmlinux)},
+    "features": feature_jobs(diluted=False),
+    "diluted": feature_jobs(diluted=True),
 }
 RECIPES = {name: recipe for group in GROUPS.values() for name, recipe in group.items()}
 

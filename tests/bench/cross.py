@@ -27,7 +27,9 @@ def copied_libraries(machine: str, job: Job) -> str:
         names = job.shell(f"{triple}-nm --quiet --defined-only --format=posix {shlex.join(own)}").splitlines()
         # Type `n` is the signature of a COMDAT group.
         symbols = {words[0] for words in map(str.split, names) if len(words) > 2 and words[1] not in "abdrt"}
-        renames = (f"{symbol} {symbol}{suffix}\n" for symbol in sorted(symbols) if not symbol.startswith(".L"))
+        renames = (
+            f"{symbol} {symbol}{suffix}\n" for symbol in sorted(symbols) if not symbol.startswith(".L")
+        )
         (job.folder / "renames").write_text("".join(renames))
         job.shell(f"{triple}-objcopy --redefine-syms=renames {original} template")
         templates[name] = (job.folder / "template").read_bytes()

@@ -5,11 +5,26 @@ import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("SLUICE_BENCH") or Path.home() / ".cache/sluice-bench").absolute()
+
+
+class Manner(StrEnum):
+    """How a job is run."""
+
+    PLAIN = auto()
+    # With the variables that gcc sets for its LTO plugin.
+    UNDER_GCC = auto()
+    # The linker has to fail, and its messages stand for the output.
+    FAILING = auto()
+    # The files listed in `inputs` are first dropped from the page cache.
+    COLD = auto()
+    # `make -j2` runs the job's Makefile in place of the linker.
+    MAKE = auto()
 
 
 class Job(NamedTuple):
@@ -33,6 +48,13 @@ class Job(NamedTuple):
 
     def write_args(self, args: Iterable[str]) -> None:
         (self.folder / "args").write_text("".join(f"{arg}\n" for arg in args))
+
+    def manner(self) -> Manner:
+        path = self.folder / "manner"
+        return Manner(path.read_text()) if path.exists() else Manner.PLAIN
+
+    def set_manner(self, manner: Manner) -> None:
+        (self.folder / "manner").write_text(manner)
 
     def check(self) -> str:
         return (self.folder / "check").read_text().strip()

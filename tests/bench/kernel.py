@@ -16,7 +16,8 @@ INPUTS = (
 
 
 def vmlinux(job: Job) -> str:
-    """The check is the kernel's own next step, which reads every relocation and refuses a stray absolute one."""
+    """The check is the kernel's next step, which reads every relocation and refuses a stray absolute one."""
     job.shell(f"SLUICE_PROJECTS=$PWD {shlex.quote(str(REPOSITORY / 'tests/projects/linux'))}")
     job.write_args(f"{OPTIONS} {INPUTS}".split())
-    return f"""{BUILD}/arch/x86/tools/relocs "$1" > /dev/null && nm "$1" | grep -q '^ffffffff81000000 T _text$'"""
+    starts_right = "nm \"$1\" | grep -q '^ffffffff81000000 T _text$'"
+    return f'{BUILD}/arch/x86/tools/relocs "$1" > /dev/null && {starts_right}'

@@ -61,15 +61,21 @@ def libllvm(job: Job) -> str:
     return "python3 -c 'import ctypes, sys; assert ctypes.CDLL(sys.argv[1]).LLVMContextCreate()' \"$1\""
 
 
-def gtest_debug(job: Job) -> str:
-    """C++ as it is built during development: -O0 -g, thick with COMDAT groups and debug strings."""
+def gtest_framework(job: Job) -> tuple[list[Path], str]:
+    """The sources of googletest, googlemock and their `main`, and the flags to compile them with."""
     root = Path(job.shell("dirname $(dpkg -L googletest | grep '/googlemock$' | head -1)"))
     mock, test = root / "googlemock", root / "googletest"
     sources = [test / "src/gtest-all.cc", mock / "src/gmock-all.cc", mock / "src/gmock_main.cc"]
+    return sources, f"-w -g -O0 -DGMOCK_RENAME_MAIN -I{mock} -I{test} -I{mock}/include -I{test}/include"
+
+
+def gtest_debug(job: Job) -> str:
+    """C++ as it is built during development: -O0 -g, thick with COMDAT groups and debug strings."""
+    sources, flags = gtest_framework(job)
+    test, mock = (source.parents[1] for source in sources[:2])
     for project, suite in ((mock, "test/gmock_all_test.cc"), (test, "test/gtest_all_test.cc")):
         lines = (project / suite).read_text().splitlines()
         sources += [project / line.split('"')[1] for line in lines if line.startswith("#include")]
-    flags = f"-w -g -O0 -DGMOCK_RENAME_MAIN -I{mock} -I{test} -I{mock}/include -I{test}/include"
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(job.shell, [f"g++ -c {flags} {source}" for source in sources]))
     record(job, "g++ -B recorder *.o")
