@@ -66,15 +66,6 @@ pub fn cut<'s, T>(array: &mut &'s mut [T], count: usize) -> &'s mut [T] {
     array.split_off_mut(..count).expect("the array was sized for all of its parts")
 }
 
-/// Pushes onto one of very many lists, most of which get only one item. A `Vec` would make room for four.
-#[inline]
-pub fn push_sparingly<T>(list: &mut Vec<T>, item: T) {
-    if list.capacity() == 0 {
-        list.reserve_exact(1);
-    }
-    list.push(item);
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

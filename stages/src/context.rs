@@ -28,7 +28,7 @@ pub struct Link<'a> {
 /// A zeroed array that may be large, such as one with an element for each section. Getting its pages from the
 /// kernel can take as long as filling them, so that is shared out too.
 pub fn table<'a, T: Zeroable + Sync>(cx: &Cx<'_, 'a>, count: usize) -> &'a mut [T] {
-    const BYTES_PER_CHUNK: usize = 512 << 10;
+    const BYTES_PER_CHUNK: usize = 256 << 10;
     if count * size_of::<T>() <= BYTES_PER_CHUNK {
         return cx.arena().zeroed(count);
     }

@@ -10,7 +10,7 @@ const MAX_DEMANGLED_BYTES: usize = 1 << 16;
 
 /// Demangles a C++ or Rust name and keeps its `@VERSION` suffix. Any other name becomes lossy UTF-8.
 pub fn demangle(name: &[u8]) -> String {
-    let (bare, version) = name.split_at(name.iter().position(|&byte| byte == b'@').unwrap_or(name.len()));
+    let (bare, version) = name.split_at(memchr::memchr(b'@', name).unwrap_or(name.len()));
     match try_demangle(bare) {
         Some(text) => text + &String::from_utf8_lossy(version),
         None => String::from_utf8_lossy(name).into_owned(),
@@ -29,8 +29,9 @@ pub fn try_demangle(name: &[u8]) -> Option<String> {
 
 /// Rust's legacy scheme is a C++ nested name whose last part is `h` and sixteen hexadecimal digits.
 fn ends_in_rust_hash(name: &[u8]) -> bool {
-    name.windows(20).any(|part| {
-        part.starts_with(b"17h") && part[19] == b'E' && part[3..19].iter().all(u8::is_ascii_hexdigit)
+    let mut parts = memchr::memchr_iter(b'h', name).filter_map(|at| name.get(at.checked_sub(2)?..at + 18));
+    parts.any(|part| {
+        part.starts_with(b"17") && part[19] == b'E' && part[3..19].iter().all(u8::is_ascii_hexdigit)
     })
 }
 
@@ -42,10 +43,10 @@ fn rust(name: &[u8]) -> Option<String> {
 }
 
 fn cxx(name: &[u8]) -> Option<String> {
-    let mut text = BoundedText::default();
+    let mut text = BoundedText(String::with_capacity(4 * name.len()));
     cpp_demangle::Symbol::new(name).ok()?.structured_demangle(&mut text, &Default::default()).ok()?;
     // cpp_demangle prints a comma before an empty parameter pack, and GNU does not.
-    Some(text.0.replace(", >", ">"))
+    Some(if text.0.contains(", >") { text.0.replace(", >", ">") } else { text.0 })
 }
 
 /// cpp_demangle has a notation of its own for these, such as `{vtable(T)}`. We ask it only for the type

@@ -1,6 +1,6 @@
 //! The whole link, as a graph of actors. Each name here is a file or a folder of this crate.
 
-use sluice_graphs::{Dag, Outcome, Port, Settings, take};
+use sluice_graphs::{Dag, Outcome, Settings, take};
 
 use crate::bind::{bind, check_libraries};
 use crate::classify::classify;
@@ -8,7 +8,7 @@ use crate::commit::commit;
 use crate::context::Link;
 use crate::debug::{rewrite_debug_sections, separate_debug_file};
 use crate::diagnostic::{Diagnostic, Errors};
-use crate::fold::{fold, list_folded};
+use crate::fold::fold;
 use crate::gather::gather;
 use crate::layout::lay_out;
 use crate::load::load;
@@ -17,7 +17,7 @@ use crate::lto::{Judgement, Pass, judge};
 use crate::mark::mark;
 use crate::merge::{merge_constants, merge_debug_strings};
 use crate::open::open;
-use crate::reports::*;
+use crate::reports::Reports;
 use crate::resolve::resolve;
 use crate::synthetic::dynamic::plan_dynamic_tables;
 use crate::synthetic::frames::plan_unwind_tables;
@@ -42,14 +42,12 @@ pub struct Ran<'r> {
 #[rustfmt::skip]
 pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     let mut dag = Dag::new(link);
-    let (asked, mut reports) = (&link.options.report, Vec::new());
     let (remarks, report) = dag.mailbox("report", Vec::new(), Vec::push);
     let (digests, hashes) = dag.mailbox("collect digests", Vec::new(), Vec::push);
 
     // Which files take part, and what each name means.
     let inputs    = dag.actor("open", (), open);
-    reports.extend(asked.dependency_file.is_some().then(|| dag.actor("write dependencies", &inputs, write_dependencies)));
-    reports.extend((asked.trace > 0).then(|| dag.actor("trace files", &inputs, trace_files)));
+    let mut asked = Reports::on_inputs(link, &mut dag, &inputs);
     let loaded    = dag.actor("load", &inputs, load);
     let resolved  = dag.actor("resolve", (take(inputs), take(loaded)), resolve);
     let sections  = dag.actor("classify", &resolved, classify);
@@ -64,7 +62,7 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     // What is live. A section that is folded away keeps its symbols, so they are listed first.
     let unwind    = dag.actor("split unwind tables", (&resolved, &sections), split_unwind_tables);
     let live      = dag.actor("mark", (&resolved, &sections, &symbols, &unwind, &remarks), mark);
-    reports.extend(asked.liveness.any().then(|| dag.actor("explain liveness", (&resolved, &sections, &symbols, &unwind, &live), explain_liveness)));
+    asked.on_liveness(&mut dag, (&resolved, &sections, &symbols), &unwind, &live);
     let constants = dag.actor("merge constants", (&resolved, &sections, &live), merge_constants);
     let listed    = dag.actor("list symbols", (&resolved, &sections, &symbols, &live), list_symbols);
     let live      = match link.options.fold.mode {
@@ -103,21 +101,9 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
         dag.after(&done, &checked);
     }
 
-    // What else was asked for. If a report cannot be written, there is no output either.
-    reports.extend((asked.trace > 1).then(|| dag.actor("trace members", &resolved, trace_members)));
-    reports.extend(asked.why_extract.is_some().then(|| dag.actor("explain extractions", &resolved, explain_extractions)));
-    reports.extend((!asked.traced_symbols.is_empty()).then(|| dag.actor("trace symbols", (&resolved, &remarks), trace_symbols)));
-    reports.extend((asked.warn_backward_references && link.reach_back)
-        .then(|| dag.actor("warn of backward references", (&resolved, &symbols, &remarks), warn_of_backward_references)));
-    reports.extend(asked.warn_common.then(|| dag.actor("warn of commons", (&resolved, &remarks), warn_of_commons)));
-    reports.extend((asked.map.is_some() || asked.cross_references).then(|| dag.actor("write map", &image, write_map)));
-    reports.extend(link.options.fold.print.then(|| dag.actor("list folded", (&resolved, &sections, &live), list_folded)));
-    reports.extend(asked.memory_usage.then(|| dag.actor("print memory usage", &image, print_memory_usage)));
-    reports.extend(asked.cautions.any().then(|| dag.actor("check protections", (&image, &remarks), check_protections)));
-    reports.extend((!asked.unknown_keywords.is_empty()).then(|| dag.actor("warn of keywords", &remarks, warn_of_keywords)));
-    reports.iter().for_each(|report| dag.after(&done, report));
+    asked.on_result(&mut dag, (&resolved, &sections, &symbols), &live, &image, &remarks);
+    asked.precede(&mut dag, &done);
 
     let outcome = dag.run(settings);
-    let listing = reports.into_iter().filter_map(Port::into_value).collect();
-    Ran { outcome, remarks: report.into_value().unwrap_or_default(), listing, judgement: None }
+    Ran { outcome, remarks: report.into_value().unwrap_or_default(), listing: asked.into_listing(), judgement: None }
 }

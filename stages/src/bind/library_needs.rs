@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Symbols, Traits};
+use crate::batches::Batches;
 use crate::context::{Cx, Remarks};
 use crate::diagnostic::{Diagnostic, Errors, Problem, Result, all, text};
 use crate::elf::{self, Origin};
@@ -10,6 +11,7 @@ use crate::ids::LibraryId;
 use crate::resolve::Resolved;
 
 const LIBRARIES_PER_CHUNK: usize = 8;
+const NAMES_PER_CHUNK: usize = 512;
 
 pub fn check_libraries(
     cx: &Cx,
@@ -37,26 +39,32 @@ pub fn check_libraries(
     }
 
     let checked = &resolved.run_time.checked;
-    let unmet = cx.for_each("check versions", checked.chunks(LIBRARIES_PER_CHUNK), |libraries| {
-        let mut unmet = Vec::new();
-        for &id in libraries {
+    let wants = all(cx.for_each("list versioned needs", checked.chunks(LIBRARIES_PER_CHUNK), |libraries| {
+        all(libraries.iter().map(|&id| {
             let library = &resolved.libraries[id.index()];
             let wants = library.file.versioned_wants();
-            for (name, version) in
-                wants.map_err(|cause| Origin { path: library.path, member: None }.malformed(cause))?
-            {
+            Ok((id, wants.map_err(|cause| Origin::file(library.path).malformed(cause))?))
+        }))
+    }))?;
+    let wants: Vec<_> = wants.into_iter().flatten().collect();
+    let batches = Batches::new(wants.iter().map(|(_, names)| (names.len(), names.len())), NAMES_PER_CHUNK);
+    let unmet = cx.for_each("check versions", batches.iter(), |spans| {
+        let mut unmet = Vec::new();
+        for span in spans {
+            let (id, names) = &wants[span.list];
+            for &(name, version) in &names[span.items.clone()] {
                 if !is_in_a_library(&resolved, name, version)
                     && !is_exported(name)
                     && !is_exported(&[name, b"@", version].concat())
                 {
                     let problem = Problem::UndefinedSymbol(format!("{}@{}", cx.display(name), text(version)));
-                    unmet.push(explain(id, name, problem));
+                    unmet.push(explain(*id, name, problem));
                 }
             }
         }
-        Ok(unmet)
+        unmet
     });
-    errors.0.extend(all(unmet)?.into_iter().flatten());
+    errors.0.extend(unmet.into_iter().flatten());
     errors.excuse_if(cx.options.warns_of_undefined(), &remarks).into_result()
 }
 

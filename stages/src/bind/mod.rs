@@ -157,6 +157,11 @@ impl Symbols<'_> {
         .then_some(name)
     }
 
+    /// The symbol that won a name which some linked object mentions.
+    pub fn owner(&self, name: NameId) -> SymbolId {
+        self.bids.winner(name).symbol()
+    }
+
     pub fn size_of(&self, resolved: &Resolved, name: NameId) -> u64 {
         let Binding { node, traits } = self.binding(name);
         match resolved.import(name) {
@@ -164,7 +169,7 @@ impl Symbols<'_> {
             _ if traits.contains(Traits::COMMON) => {
                 self.commons[(node - self.nodes.first_common) as usize].size
             }
-            _ => resolved.symbol(self.bids.winner(name).symbol()).st_size,
+            _ => resolved.symbol(self.owner(name)).st_size,
         }
     }
 

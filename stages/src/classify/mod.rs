@@ -105,7 +105,7 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
 
     let table: &mut [Section] = context::table(cx, resolved.section_count);
     let custom_names =
-        Interner::new(cx.arena(), if cx.options.is_partial() { resolved.section_count / 2 } else { 64 });
+        Interner::new(cx.arena(), if cx.options.is_partial() { resolved.section_count / 4 } else { 64 });
     let found = cx.for_each("classify", batches.with(table), |(spans, mut table)| {
         cx.describe(|| resolved.describe(spans[0].list));
         let mut classifier =

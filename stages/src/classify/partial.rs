@@ -21,6 +21,8 @@ pub enum Identity<'a> {
     Standard(Standard),
     /// The name. If that is not enough, a NUL and whatever else has to agree follow it.
     Key(&'a [u8]),
+    /// The name and its NUL, for a section that joins no other.
+    Alone(&'a [u8]),
 }
 
 pub struct Rules<'a> {
@@ -63,7 +65,6 @@ impl<'a> Rules<'a> {
     pub fn identity(
         &mut self,
         object: &Object<'a>,
-        index: u32,
         name: &'a [u8],
         header: &SectionHeader,
         section: &mut Section,
@@ -76,7 +77,7 @@ impl<'a> Rules<'a> {
             Identity::Standard(Standard::Frames)
         } else if self.stands_alone(header) {
             section.flags.set(Flags::GROUPED, self.keeps_groups && flags & SHF_GROUP != 0);
-            self.key(&[name, b"\0S", &number(index)])
+            Identity::Alone(&file.section_name_onwards(header)[..=name.len()])
         } else if flags & SHF_LINK_ORDER != 0 {
             // The output section can describe only one other.
             let described = file.header(header.sh_link)?;

@@ -251,9 +251,10 @@ impl<'r, 'a> Classifier<'r, 'a> {
                     (_, Some(rules)) => {
                         is_root |= standard.is_some_and(Standard::is_root);
                         self.findings.groups.extend((header.sh_type == SHT_GROUP).then_some(id));
-                        match rules.identity(object, index, name, header, section).map_err(malformed)? {
+                        match rules.identity(object, name, header, section).map_err(malformed)? {
                             Identity::Standard(standard) => standard.into(),
                             Identity::Key(key) => self.custom_destination(key, id),
+                            Identity::Alone(key) => self.numbered(self.custom_names.add_apart(key), id),
                         }
                     }
                 }
@@ -328,13 +329,17 @@ impl<'r, 'a> Classifier<'r, 'a> {
     }
 
     fn custom_destination(&mut self, name: &'a [u8], section: SectionId) -> Destination {
-        let id = self.custom_names.intern(name);
-        self.custom_names.claim(id, section.0);
-        let destination = Destination::beyond_standard(self.routes.map_or(0, Routes::count) + id as usize);
+        let destination = self.numbered(self.custom_names.intern(name), section);
         if is_identifier(name) {
             self.findings.enumerable.push((destination, section));
         }
         destination
+    }
+
+    /// The destination that has this id among the custom names.
+    fn numbered(&self, id: u32, section: SectionId) -> Destination {
+        self.custom_names.claim(id, section.0);
+        Destination::beyond_standard(self.routes.map_or(0, Routes::count) + id as usize)
     }
 
     /// Deals with a section that is not to be copied to the output, and says whether this is one.

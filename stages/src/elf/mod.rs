@@ -74,7 +74,12 @@ pub struct Origin<'a> {
     pub member: Option<&'a [u8]>,
 }
 
-impl Origin<'_> {
+impl<'a> Origin<'a> {
+    /// A file that is in no archive.
+    pub fn file(path: &'a Path) -> Self {
+        Self { path, member: None }
+    }
+
     #[cold]
     pub fn malformed(&self, cause: Malformed) -> Errors {
         Problem::Malformed(cause.0).at(*self).into()

@@ -4,9 +4,10 @@ mod sorted;
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
 use sorted::Sorter;
 
-use crate::batches::{Span, push_sparingly};
+use crate::batches::Span;
 use crate::bind::Symbols;
 use crate::classify::{Destination, Flags, Role, Sections, Standard, View};
 use crate::context::{Cx, Link, Remarks};
@@ -29,10 +30,13 @@ const UNNUMBERED: u64 = u64::MAX;
 
 pub struct Gathered<'a> {
     /// By destination.
-    pub runs: Vec<Vec<Run<'a>>>,
+    pub runs: Vec<Runs<'a>>,
     /// Under a script: the standard sections whose name an output section with inputs has.
     named: Vec<Standard>,
 }
+
+/// A partial link has a destination for each section, and so very many lists of one run.
+pub type Runs<'a> = SmallVec<Run<'a>, 1>;
 
 /// Input sections that follow one another in the output.
 #[derive(Clone, Copy)]
@@ -162,9 +166,9 @@ pub fn gather<'a>(
         let runs = builder.finish();
         added.map(|()| runs)
     });
-    let mut runs = vec![Vec::new(); sections.destination_bound()];
+    let mut runs = vec![Runs::new(); sections.destination_bound()];
     for (destination, run) in all(chunks)?.into_iter().flatten() {
-        push_sparingly(&mut runs[destination.index()], run);
+        runs[destination.index()].push(run);
     }
     // The linker makes this table anew from its inputs.
     runs[Destination::from(Standard::UnwindIndex).index()].clear();
@@ -195,7 +199,7 @@ fn sort_lists<'a>(
     builder: &mut Builder<'a>,
     resolved: &Resolved<'a>,
     sections: &Sections<'a>,
-    runs: &mut [Vec<Run<'a>>],
+    runs: &mut [Runs<'a>],
     positions: Option<&[u32]>,
 ) -> Result<()> {
     for (destination, runs) in (0..).map(Destination).zip(runs) {
@@ -215,7 +219,7 @@ fn sort_lists<'a>(
 }
 
 /// By section, its place in its list. Only sections that follow others need to know.
-fn positions<'a>(arena: &'a Arena, section_count: usize, lists: &[Vec<Run>]) -> Option<&'a [u32]> {
+fn positions<'a>(arena: &'a Arena, section_count: usize, lists: &[Runs]) -> Option<&'a [u32]> {
     lists.iter().flatten().any(Run::is_link_ordered).then(|| {
         let positions = arena.zeroed(section_count);
         let members = lists.iter().flatten().flat_map(|run| run.members);
@@ -226,10 +230,10 @@ fn positions<'a>(arena: &'a Arena, section_count: usize, lists: &[Vec<Run>]) -> 
 
 impl<'a> Run<'a> {
     /// The runs of the same sections in another order.
-    pub fn recut(runs: &[Self], mut members: &'a [Member]) -> Vec<Self> {
+    pub fn recut(runs: &[Self], mut members: &'a [Member]) -> Runs<'a> {
         let has_priorities = runs.iter().any(|run| run.has_priorities);
         let Some(attributes) = runs.iter().map(|run| run.attributes).reduce(Attributes::join) else {
-            return Vec::new();
+            return Runs::new();
         };
         let next_run = || {
             let (mut extent, mut count) = (Extent::default(), 0);
@@ -255,7 +259,7 @@ fn follow_script<'a>(
     cx: &Cx<'_, 'a>,
     resolved: &Resolved<'a>,
     sections: &Sections<'a>,
-    lists: &mut [Vec<Run<'a>>],
+    lists: &mut [Runs<'a>],
 ) -> Vec<Standard> {
     let Some(routes) = &sections.routes else { return Vec::new() };
     let in_use = (0..).map(Destination).zip(lists).filter(|(_, runs)| !runs.is_empty());
@@ -302,7 +306,7 @@ impl<'a> Gathered<'a> {
 
 fn sort<'r, 'a: 'r, K: Ord>(
     builder: &mut Builder<'a>,
-    runs: &mut Vec<Run<'a>>,
+    runs: &mut Runs<'a>,
     key: impl Fn(&Member) -> K,
     view: impl Fn(&Member) -> View<'r, 'a>,
 ) -> Result<()> {

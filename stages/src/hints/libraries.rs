@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::context::Link;
+use crate::context::{Cx, Link};
 use crate::diagnostic::text;
 use crate::elf;
 use crate::elf::archive::{ArchiveFile, is_archive};
@@ -17,7 +17,12 @@ use crate::resolve::Resolved;
 use crate::script::{Command, parse_script};
 use crate::storage::Store;
 
-pub fn find(link: &Link, resolved: &Resolved, names: &[&[u8]]) -> Vec<Option<String>> {
+const LIBRARIES_PER_CHUNK: usize = 8;
+/// The search ends after the first round that leaves no name open.
+const LIBRARIES_PER_ROUND: usize = 64;
+
+pub fn find(cx: &Cx, resolved: &Resolved, names: &[&[u8]]) -> Vec<Option<String>> {
+    let link = cx.shared();
     let mut notes = vec![None; names.len()];
     if !link.store.has_inputs_on_disk() {
         return notes;
@@ -35,16 +40,27 @@ pub fn find(link: &Link, resolved: &Resolved, names: &[&[u8]]) -> Vec<Option<Str
         .collect();
     // Of several that have a name, the plainest is the likeliest: `m` before `mvec`.
     libraries.sort_by_key(|(stem, _)| stem.len());
-    for (stem, path) in libraries {
-        let mut open: Vec<_> = names.iter().zip(&mut notes).filter(|(_, note)| note.is_none()).collect();
+    let store = Store::default();
+    for round in libraries.chunks(LIBRARIES_PER_ROUND) {
+        let open: Vec<_> = (0..names.len()).filter(|&position| notes[position].is_none()).collect();
         if open.is_empty() {
             break;
         }
-        for_each_part(resolved, &path, true, &mut |defines| {
-            for (_, note) in open.iter_mut().filter(|(name, _)| defines(name)) {
-                **note = Some(format!("{} defines it: add -l{}", path.display(), text(&stem)));
+        let found = cx.for_each("search libraries", round.chunks(LIBRARIES_PER_CHUNK), |libraries| {
+            let mut found = Vec::new();
+            for library in libraries {
+                for_each_part(&store, resolved, &library.1, true, &mut |defines| {
+                    found.extend(
+                        open.iter().filter(|&&position| defines(names[position])).map(|&at| (at, library)),
+                    );
+                });
             }
+            found
         });
+        for (position, (stem, path)) in found.into_iter().flatten() {
+            notes[position]
+                .get_or_insert_with(|| format!("{} defines it: add -l{}", path.display(), text(stem)));
+        }
     }
     notes
 }
@@ -80,12 +96,12 @@ type Defines<'d> = &'d dyn Fn(&[u8]) -> bool;
 
 /// Shows `visit` what a library defines. `libm.so` is a script, so the files that one names count too.
 fn for_each_part(
+    store: &Store,
     resolved: &Resolved,
     path: &Path,
     follow: bool,
     visit: &mut dyn FnMut(Defines),
 ) -> Option<()> {
-    let store = Store::default();
     let data = path.is_file().then(|| store.read(path).ok())??;
     if is_archive(data) {
         let names = ArchiveFile::parse(data).ok()?.index?.names;
@@ -103,7 +119,13 @@ fn for_each_part(
         for command in parse_script(data).ok()? {
             let (Command::Input(inputs) | Command::Group(inputs)) = command else { continue };
             for input in inputs.iter().filter(|input| !input.is_library) {
-                for_each_part(resolved, &path.with_file_name(OsStr::from_bytes(&input.name)), false, visit);
+                for_each_part(
+                    store,
+                    resolved,
+                    &path.with_file_name(OsStr::from_bytes(&input.name)),
+                    false,
+                    visit,
+                );
             }
         }
     }

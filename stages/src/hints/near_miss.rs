@@ -1,14 +1,19 @@
 //! Finds the definition that an undefined name was probably meant to reach.
 
-use crate::context::Link;
+use memchr::memmem;
+
+use crate::batches::{Batches, Span};
+use crate::context::{Cx, Link};
 use crate::demangle::try_demangle;
 use crate::diagnostic::{Place, text};
 use crate::elf::object::Home;
 use crate::elf::{self, Origin};
 use crate::resolve::Resolved;
+use crate::storage::prefetch_at;
 
 /// Among short names, nearly every one is a letter away from another.
 const SHORTEST_MISSPELLED: usize = 4;
+const SYMBOLS_PER_CHUNK: usize = 4096;
 
 pub struct NearMiss {
     pub note: String,
@@ -49,47 +54,89 @@ struct Wanted<'n> {
     is_versioned: bool,
     /// For a C++ function, its qualified name without the parameters.
     function: Option<String>,
-    /// The last identifier of that, which any mangling of the function has in it.
-    identifier: memchr::memmem::Finder<'static>,
+    /// How the mangled name of every C++ function of that name goes on after [`after_qualifiers`].
+    stem: Vec<u8>,
 }
 
-pub fn find(link: &Link, resolved: &Resolved, names: &[&[u8]]) -> Vec<Option<NearMiss>> {
-    let wanted: Vec<_> = names.iter().map(|name| Wanted::new(name)).collect();
+struct Search<'n> {
+    wanted: Vec<Wanted<'n>>,
+    /// By length: whether a definition could be one of the names, give or take a letter.
+    lengths: Vec<bool>,
+}
+
+pub fn find(cx: &Cx, resolved: &Resolved, names: &[&[u8]]) -> Vec<Option<NearMiss>> {
     let mut best: Vec<Option<(Miss, Definition)>> = vec![None; names.len()];
-    for_each_definition(resolved, |definition| {
-        for (wanted, best) in wanted.iter().zip(&mut best) {
-            if let Some(miss) = wanted.compare(&definition)
-                && best.is_none_or(|(known, _)| miss < known)
-            {
-                *best = Some((miss, definition));
-            }
+    let search = Search::new(names);
+    let objects = resolved.objects.iter().map(|object| object.file.symbols.len());
+    let counts = objects.chain(resolved.libraries.iter().map(|library| library.file.symbols.len()));
+    let batches = Batches::new(counts.map(|count| (count, count)), SYMBOLS_PER_CHUNK);
+    let found = cx.for_each("find near misses", batches.iter(), |spans| {
+        let mut found = Vec::new();
+        for span in spans.iter().filter(|span| span.list > 0) {
+            for_each_definition(resolved, span, |definition| search.compare(definition, &mut found));
         }
+        found
     });
+    for (position, miss, definition) in found.into_iter().flatten() {
+        if best[position].is_none_or(|(known, _)| miss < known) {
+            best[position] = Some((miss, definition));
+        }
+    }
     let describe = |(miss, definition)| NearMiss {
-        note: note(link, miss, definition),
+        note: note(cx, miss, definition),
         is_same_name: miss < Miss::Spelling,
     };
     best.into_iter().map(|best| best.map(describe)).collect()
 }
 
-fn for_each_definition<'a>(resolved: &Resolved<'a>, mut visit: impl FnMut(Definition<'a>)) {
-    for file in resolved.objects[1..].iter().map(|object| object.file) {
-        for (index, symbol) in (0..).zip(file.symbols.iter().map(|symbol| symbol.get())) {
-            if !matches!(elf::st_type(symbol.st_info), elf::STT_SECTION | elf::STT_FILE)
-                && file.home(index, &symbol).is_ok_and(|home| home != Home::Undefined)
-                && let Ok(name) = file.symbol_name(index)
-            {
-                let scope = if (index as usize) < file.first_global { Scope::Local } else { Scope::Global };
-                visit(Definition { name, origin: file.origin, scope });
-            }
-        }
-    }
-    for library in &resolved.libraries {
-        let (file, origin) = (&library.file, Origin { path: library.path, member: None });
-        for index in file.definitions() {
+/// The span counts the objects, and then the libraries.
+fn for_each_definition<'a>(resolved: &Resolved<'a>, span: &Span, mut visit: impl FnMut(Definition<'a>)) {
+    let indexes = span.items.start as u32..span.items.end as u32;
+    let Some(file) = resolved.objects.get(span.list).map(|object| object.file) else {
+        let library = &resolved.libraries[span.list - resolved.objects.len()];
+        let (file, origin) = (&library.file, Origin::file(library.path));
+        for index in indexes.filter(|&index| file.is_definition(index)) {
             let is_default = file.version(index) & elf::VERSYM_HIDDEN == 0;
             let scope = Scope::Library(file.version_name(index).map(|version| (version, is_default)));
             visit(Definition { name: file.name(index).unwrap_or_default(), origin, scope });
+        }
+        return;
+    };
+    for (index, symbol) in indexes.zip(file.symbols[span.items.clone()].iter().map(|symbol| symbol.get())) {
+        if let Some(later) = file.symbols.get(index as usize + 16) {
+            prefetch_at::<2>(file.symbol_names, later.get().st_name.into());
+        }
+        if !matches!(elf::st_type(symbol.st_info), elf::STT_SECTION | elf::STT_FILE)
+            && file.home(index, &symbol).is_ok_and(|home| home != Home::Undefined)
+            && let Ok(name) = file.symbol_name(index)
+        {
+            let scope = if (index as usize) < file.first_global { Scope::Local } else { Scope::Global };
+            visit(Definition { name, origin: file.origin, scope });
+        }
+    }
+}
+
+impl<'n> Search<'n> {
+    fn new(names: &[&'n [u8]]) -> Self {
+        let wanted: Vec<_> = names.iter().map(|name| Wanted::new(name)).collect();
+        let mut lengths = Vec::new();
+        for length in wanted.iter().flat_map(|wanted| [wanted.name.len(), wanted.plain_name().len()]) {
+            lengths.resize(lengths.len().max(length + 2), false);
+            lengths[length.saturating_sub(1)..=length + 1].fill(true);
+        }
+        Self { wanted, lengths }
+    }
+
+    /// Lists each name that a definition misses, by its position.
+    #[inline]
+    fn compare<'a>(&self, definition: Definition<'a>, found: &mut Vec<(usize, Miss, Definition<'a>)>) {
+        let has_near_length = self.lengths.get(without_version(definition.name).len()) == Some(&true);
+        let body = after_qualifiers(definition.name).filter(|_| !matches!(definition.scope, Scope::Local));
+        for (position, wanted) in self.wanted.iter().enumerate() {
+            let has_stem = body.is_some_and(|body| body.iter().take(wanted.stem.len()).eq(&wanted.stem));
+            if has_stem || has_near_length {
+                found.extend(wanted.compare(&definition, has_stem).map(|miss| (position, miss, definition)));
+            }
         }
     }
 }
@@ -98,13 +145,22 @@ impl<'n> Wanted<'n> {
     fn new(whole: &'n [u8]) -> Self {
         let name = without_version(whole);
         let function = function_name(name);
-        let identifier =
-            function.as_ref().map_or(name, |path| path.rsplit("::").next().unwrap_or(path).as_bytes());
-        let identifier = memchr::memmem::Finder::new(identifier).into_owned();
-        Self { name, is_versioned: name != whole, function, identifier }
+        let mangle = |identifier: &[u8]| [identifier.len().to_string().as_bytes(), identifier].concat();
+        // Overloads differ only after their last identifier. An operator has a code of two letters instead.
+        let stem = function.as_ref().zip(after_qualifiers(name)).map(|(function, body)| {
+            let identifiers = function.split("::").map(|part| mangle(part.as_bytes()));
+            let ends = identifiers.filter_map(|part| Some(memmem::find(body, &part)? + part.len()));
+            body[..ends.max().unwrap_or(body.len().min(2))].to_vec()
+        });
+        Self { name, is_versioned: name != whole, function, stem: stem.unwrap_or_else(|| mangle(name)) }
     }
 
-    fn compare(&self, definition: &Definition) -> Option<Miss> {
+    /// What the name would be with C linkage.
+    fn plain_name(&self) -> &[u8] {
+        self.function.as_ref().map_or(self.name, String::as_bytes)
+    }
+
+    fn compare(&self, definition: &Definition, has_stem: bool) -> Option<Miss> {
         let name = definition.name;
         if let Some([] | [b'@', ..]) = name.strip_prefix(self.name) {
             return Some(match definition.scope {
@@ -115,14 +171,11 @@ impl<'n> Wanted<'n> {
             });
         }
         if matches!(definition.scope, Scope::Local) {
-            return None;
-        }
-        let wanted = self.function.as_ref().map_or(self.name, String::as_bytes);
-        if name == wanted {
+            None
+        } else if name == self.plain_name() {
             Some(Miss::DefinedAsC)
-        } else if name.starts_with(b"_Z")
-            && self.identifier.find(name).is_some()
-            && function_name(name).is_some_and(|function| function.as_bytes() == wanted)
+        } else if has_stem
+            && function_name(name).is_some_and(|function| function.as_bytes() == self.plain_name())
         {
             Some(if self.function.is_some() { Miss::Signature } else { Miss::DefinedAsCxx })
         } else {
@@ -152,6 +205,13 @@ fn note(link: &Link, miss: Miss, definition: Definition) -> String {
 
 fn without_version(name: &[u8]) -> &[u8] {
     &name[..memchr::memchr(b'@', name).unwrap_or(name.len())]
+}
+
+/// A C++ name without its opening, and without the marks of a `const` or `&` member function.
+fn after_qualifiers(mangled: &[u8]) -> Option<&[u8]> {
+    let rest = mangled.strip_prefix(b"_Z")?;
+    let Some(nested) = rest.strip_prefix(b"N") else { return Some(rest) };
+    Some(&nested[nested.iter().position(|byte| !b"rVKRO".contains(byte))?..])
 }
 
 fn function_name(mangled: &[u8]) -> Option<String> {

@@ -1,11 +1,12 @@
 //! Finds source files and lines in an object's DWARF data.
 
+use std::borrow::Cow;
 use std::convert::Infallible;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use gimli::{AttributeValue, DwarfSections, EndianSlice, LittleEndian, Operation, UnitRef};
+use gimli::{AttributeValue, DwarfSections, EndianSlice, LittleEndian, Operation, SectionId, UnitRef};
 
 use crate::classify::{Sections, View};
 use crate::elf::object::Home;
@@ -16,6 +17,11 @@ use crate::target::{Target, with_target};
 
 /// Every section of an object starts at 0. We pretend that the one in question starts here, clear of the rest.
 const BASE: u64 = 1 << 31;
+
+const NEEDED: [SectionId; 7] = {
+    use SectionId::*;
+    [DebugInfo, DebugAbbrev, DebugLine, DebugLineStr, DebugStr, DebugStrOffsets, DebugAddr]
+};
 
 type Bytes<'b> = EndianSlice<'b, LittleEndian>;
 type Unit<'u, 'b> = UnitRef<'u, Bytes<'b>>;
@@ -58,7 +64,7 @@ fn search_units<'a>(
         .filter(|view| view.header().sh_flags & unwanted == 0 && view.name().starts_with(b".debug_"))
         .collect();
     let Ok(data) = DwarfSections::load(|id| {
-        let view = candidates.iter().find(|view| view.name() == id.name().as_bytes());
+        let view = candidates.iter().find(|view| NEEDED.contains(&id) && view.name() == id.name().as_bytes());
         Ok::<_, Infallible>(
             view.and_then(|&view| relocated(resolved, view, subject.index())).unwrap_or_default(),
         )
@@ -126,8 +132,8 @@ fn find_variable(unit: Unit, address: u64) -> Option<Position> {
 }
 
 /// A debug section with its addresses and string offsets filled in.
-fn relocated(resolved: &Resolved, table: View, code: u32) -> Option<Vec<u8>> {
-    let (file, mut bytes) = (table.object.file, table.contents().ok()?.to_vec());
+fn relocated<'a>(resolved: &Resolved, table: View<'_, 'a>, code: u32) -> Option<Cow<'a, [u8]>> {
+    let (file, mut bytes) = (table.object.file, Cow::from(table.contents().ok()?));
     for entry in table.relocations().ok()?.iter().map(|entry| entry.get()) {
         let symbol = file.symbol(entry.symbol()).ok()?;
         let base = if file.home(entry.symbol(), &symbol).ok()? == Home::Section(code) { BASE } else { 0 };
@@ -135,6 +141,7 @@ fn relocated(resolved: &Resolved, table: View, code: u32) -> Option<Vec<u8>> {
         let howto = with_target!(resolved.target.machine, T => T::howto(entry.kind()));
         let size = howto.map_or(0, |howto| howto.field.size() as usize);
         bytes
+            .to_mut()
             .get_mut(entry.r_offset as usize..)?
             .get_mut(..size)?
             .copy_from_slice(&value.to_le_bytes()[..size]);

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::batches::push_sparingly;
+use smallvec::SmallVec;
+
 use crate::classify::{Destination, Standard};
 use crate::diagnostic::{Problem, Result, text};
 use crate::elf::{self, align_up};
@@ -18,7 +19,7 @@ pub struct Output<'a> {
     pub alignment: u64,
     pub link: Option<Standard>,
     pub info: u32,
-    pub parts: Vec<Part<'a>>,
+    pub parts: SmallVec<Part<'a>, 1>,
     pub size: u64,
     pub address: u64,
     /// How far from its address it is stored, as in a ROM from which startup code copies it.
@@ -67,7 +68,7 @@ impl<'a> Output<'a> {
             alignment: 1,
             link: None,
             info: 0,
-            parts: Vec::new(),
+            parts: SmallVec::new(),
             size: 0,
             address: 0,
             load_offset: 0,
@@ -151,7 +152,7 @@ impl<'a> Output<'a> {
     }
 
     fn add_part(&mut self, offset: u64, size: u64, source: Source<'a>) -> Result<()> {
-        push_sparingly(&mut self.parts, Part { offset, size, source, filler: None });
+        self.parts.push(Part { offset, size, source, filler: None });
         self.size = offset + size;
         if self.size >= elf::MAX_SIZE {
             return Err(

@@ -55,7 +55,7 @@ pub fn close<'a>(
 /// Sizes the output section `names`, which holds the names of all. Returns the number of section headers.
 pub(super) fn name_and_number(format: elf::Format, outputs: &mut [Output], names: usize) -> Result<usize> {
     let contribution = section_names::plan(format, outputs);
-    (outputs[names].parts, outputs[names].size) = (Vec::new(), 0);
+    (outputs[names].parts, outputs[names].size) = (Default::default(), 0);
     outputs[names].add_generated(&contribution)?;
     u32::try_from(outputs[names].size)
         .map_err(|_| Problem::Limit("the sections' names exceed 4 GiB".into()))?;

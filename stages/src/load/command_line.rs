@@ -53,7 +53,7 @@ pub fn object<'a>(link: &Link<'a>, inputs: &Inputs<'a>) -> &'a ObjectFile<'a> {
             .for_each(|symbol| symbol.0.st_other = elf::STV_HIDDEN);
     }
     &link.arena().copy(&[ObjectFile {
-        origin: Origin { path: Path::new("<command line>"), member: None },
+        origin: Origin::file(Path::new("<command line>")),
         elf: ElfFile::default(),
         symbols: link.arena().copy(&symbols),
         symbol_names: link.arena().copy(&names),

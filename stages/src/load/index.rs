@@ -109,8 +109,7 @@ pub fn read_all<'a>(cx: &Cx<'_, 'a>, inputs: &Inputs<'a>, loaded: &Loaded<'a>) -
     if let Some((archive, _)) =
         archives.iter().zip(counted).find(|(archive, counted)| *counted < count(archive))
     {
-        return Err(Origin { path: archive.path, member: None }
-            .malformed(Malformed("the archive's index is cut short")));
+        return Err(Origin::file(archive.path).malformed(Malformed("the archive's index is cut short")));
     }
     let versioned = cx.for_each("read indexes", chunks, |parts| {
         cx.describe(|| archives[parts[0].archive].path);

@@ -148,5 +148,5 @@ fn read_symbols<'a>(
 fn wants_of<'a>(library: &Library<'a>, names: &Interner<'a>) -> Result<Vec<NameId>> {
     (library.file.wants().map(|name| Ok(NameId(names.intern(name?)))))
         .collect::<elf::Parsed<_>>()
-        .map_err(|cause| Origin { path: library.path, member: None }.malformed(cause))
+        .map_err(|cause| Origin::file(library.path).malformed(cause))
 }

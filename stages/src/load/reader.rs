@@ -32,7 +32,7 @@ pub struct Reader<'a> {
 pub fn parse<'a>(link: &Link<'a>, inputs: &Inputs<'a>, file: FileId) -> Result<&'a ObjectFile<'a>> {
     let (origin, data) = match inputs.files[file.index()] {
         Source::CommandLine => return Ok(command_line::object(link, inputs)),
-        Source::File { path, data } => (Origin { path, member: None }, data),
+        Source::File { path, data } => (Origin::file(path), data),
         Source::Member { archive, offset } => {
             let archive = &inputs.archives[archive];
             let file = archive.file.as_ref().expect("only real archives have members at offsets");
@@ -89,7 +89,7 @@ fn extract<'a>(
     archive: &ArchiveFile<'a>,
     offset: u64,
 ) -> Result<(Origin<'a>, &'a [u8])> {
-    let member = archive.member(offset).map_err(|cause| Origin { path, member: None }.malformed(cause))?;
+    let member = archive.member(offset).map_err(|cause| Origin::file(path).malformed(cause))?;
     let origin = Origin { path, member: Some(member.name) };
     let read_file = || -> Result<&'a [u8]> {
         let file = path.with_file_name(OsStr::from_bytes(member.name));

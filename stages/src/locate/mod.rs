@@ -17,7 +17,7 @@ pub use shortcuts::{Applies, Shortcut};
 
 use crate::bind::{Global, Traits};
 use crate::classify::Standard;
-use crate::context::{Cx, Link, Remarks};
+use crate::context::{self, Cx, Link, Remarks};
 use crate::debug::DebugOutput;
 use crate::diagnostic::{Result, all};
 use crate::elf::object::Home;
@@ -28,6 +28,7 @@ use crate::layout::{Contents, Layout, Placed, Placement, Placements, arrange};
 use crate::relocation::Needs;
 use crate::resolve::Object;
 use crate::shrink::Shrinker;
+use crate::storage::prefetch_element;
 use crate::synthetic::variables::Spot;
 use crate::synthetic::{Anchor, frames, got, unwind_index};
 use crate::thunks::{Planner, Thunks};
@@ -70,7 +71,7 @@ struct Value {
 pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> Result<Image<'r, 'a>> {
     let resolved = &layout.contents.resolved;
     let (values, shortcuts) =
-        (&*cx.arena().zeroed(resolved.names.id_bound()), &*crate::context::table(cx, resolved.symbol_count));
+        (&*context::table(cx, resolved.names.id_bound()), &*context::table(cx, resolved.symbol_count));
     let mut image = draft(cx, layout, values, shortcuts)?;
     // The size of code can depend on addresses. Then the link is laid out again until they agree.
     let (mut planner, mut shrinker) = (Planner::new(&image), Shrinker::new(cx, &image)?);
@@ -219,6 +220,11 @@ impl Image<'_, '_> {
         value.address.store(address, Relaxed);
         value.output.store(output, Relaxed);
         value.traits.store(traits.bits(), Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_value(&self, name: NameId) {
+        prefetch_element(self.values, name.index());
     }
 
     #[inline]

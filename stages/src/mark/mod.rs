@@ -16,13 +16,13 @@ use std::sync::atomic::Ordering::Relaxed;
 pub use graph::{SectionGraph, Via};
 pub use roots::{Root, roots};
 use scan::Scanner;
-pub use scan::{Demands, FramePointer};
+pub use scan::{Demands, FramePointer, Stretch};
 use sluice_graphs::{AtomicBitSet, Budget, reach, reach_by_matrix};
 
 use crate::batches::Batches;
 use crate::bind::{Nodes, Symbols};
 use crate::classify::{Flags, Role, Section, Sections, View};
-use crate::context::{Cx, Remarks};
+use crate::context::{Cx, Remarks, table};
 use crate::diagnostic::{Problem, Result};
 use crate::elf::Rela;
 use crate::ids::{NameId, ObjectId, SectionId};
@@ -69,7 +69,7 @@ impl Live<'_> {
         let reached = self.reached.get_or_insert_with(|| AtomicBitSet::full(nodes.count as usize));
         pairs.iter().for_each(|(section, _)| _ = reached.remove(section.index()));
         let Demands { relative, packed, look_ups, .. } = &mut self.demands;
-        relative.retain(|(section, _)| reached.contains(section.index()));
+        relative.retain(|(stretch, _)| reached.contains(stretch.section.index()));
         packed.retain(|(section, _)| reached.contains(section.index()));
         look_ups.iter_mut().for_each(|list| list.retain(|look_up| reached.contains(look_up.section.index())));
         self.folded = pairs;
@@ -86,7 +86,7 @@ pub fn mark<'a>(
 ) -> Result<Live<'a>> {
     // A partial link applies no relocations, so it has nothing to scan for.
     if cx.options.is_partial() && !cx.options.gc_sections {
-        return Ok(Live { needs: cx.arena().zeroed(resolved.names.id_bound()), ..Live::default() });
+        return Ok(Live { needs: table(cx, resolved.names.id_bound()), ..Live::default() });
     }
     if cx.options.is_partial()
         && resolved.object(ObjectId(0)).mentions.is_empty()
@@ -108,9 +108,15 @@ pub fn mark<'a>(
         needs: cx.arena().zeroed(resolved.names.id_bound()),
     };
     let reached = cx.options.gc_sections.then(|| AtomicBitSet::new(symbols.nodes.count as usize));
-    let demands = with_target!(resolved.target.machine, T => match &reached {
-        Some(reached) => walk::<T>(cx, &scanner, graph, reached)?,
-        None => scan_everything::<T>(cx, &scanner),
+    let demands = with_target!(resolved.target.machine, T => {
+        let mut demands = match &reached {
+            Some(reached) => walk::<T>(cx, &scanner, graph, reached)?,
+            None => scan_everything::<T>(cx, &scanner),
+        };
+        let slices = demands.iter().flat_map(|demands| &demands.postponed);
+        let more = cx.for_each("scan large tables", slices, |&slice| scanner.scan_slice::<T>(slice));
+        demands.extend(more);
+        demands
     });
     let live = Live { reached, needs: scanner.needs, demands: Demands::join(demands), folded: Vec::new() };
     report::report(cx, &resolved, &sections, &live, &remarks)?;

@@ -4,8 +4,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Live;
 use crate::classify::{Role, Sections};
-use crate::context::{Link, Remarks};
-use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity};
+use crate::context::{Cx, Remarks};
+use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity, text};
 use crate::hints::{explain_undefined, source_line};
 use crate::ids::{Map, NameId, SectionId};
 use crate::relocation::{Fault, Refusal};
@@ -17,14 +17,14 @@ const FURTHER_USES: usize = 3;
 const MOST_EXPLAINED: usize = 100;
 
 pub fn report<'a>(
-    link: &Link,
+    cx: &Cx,
     resolved: &Resolved<'a>,
     sections: &Sections<'a>,
     live: &Live,
     remarks: &Remarks,
 ) -> Result<()> {
     let view = |section| sections.view(resolved, section);
-    if link.options.report.print_gc_sections && link.options.gc_sections {
+    if cx.options.report.print_gc_sections && cx.options.gc_sections {
         for section in (0..resolved.section_count as u32).map(|id| view(SectionId(id))) {
             let is_candidate = !matches!(section.section.role, Role::Ignored | Role::Discarded);
             if is_candidate && !live.has(section.id, section.section) && section.header().sh_size > 0 {
@@ -34,18 +34,18 @@ pub fn report<'a>(
         }
     }
     if let (Some((section, offset)), None) =
-        (live.demands.text_relocation, link.options.dynamic.allow_text_relocations)
+        (live.demands.text_relocation, cx.options.dynamic.allow_text_relocations)
     {
         let warning = Problem::TextRelocation.at(view(section).place(Some(offset)));
         remarks
             .send(warning.with_note("recompile with -fPIC to avoid them").with_severity(Severity::Warning));
     }
 
-    let undefined = Errors(undefined_symbols(link, resolved, sections, &live.demands.missing));
-    let mut errors = undefined.excuse_if(link.options.warns_of_undefined(), remarks);
+    let undefined = Errors(undefined_symbols(cx, resolved, sections, &live.demands.missing));
+    let mut errors = undefined.excuse_if(cx.options.warns_of_undefined(), remarks);
     for (section, entry, fault) in &live.demands.faults {
-        let is_excused = link.options.tolerate_errors && matches!(fault, Fault::Refused(Refusal::Discarded));
-        let error = Errors::from(fault.explain(link, resolved, view(*section), entry));
+        let is_excused = cx.options.tolerate_errors && matches!(fault, Fault::Refused(Refusal::Discarded));
+        let error = Errors::from(fault.explain(cx, resolved, view(*section), entry));
         errors.0.extend(error.excuse_if(is_excused, remarks).0);
     }
     errors.into_result()
@@ -53,7 +53,7 @@ pub fn report<'a>(
 
 /// One message for each name.
 fn undefined_symbols<'a>(
-    link: &Link,
+    cx: &Cx,
     resolved: &Resolved<'a>,
     sections: &Sections<'a>,
     uses: &[(SectionId, u64, NameId)],
@@ -67,30 +67,38 @@ fn undefined_symbols<'a>(
         }
         by_name[position].1.push((section, offset));
     }
-    let problems: Vec<_> = by_name.iter().map(|(name, _)| resolved.undefined_symbol(link, *name)).collect();
+    by_name.iter().for_each(|(name, _)| resolved.note_undefined(cx, *name));
     // Details take searches. A message that is not shown does without, as does a link that will be tried again.
-    let will_retry =
-        !link.reach_back && link.should_reach_back.load(Relaxed) && !link.options.warns_of_undefined();
-    let shown = if will_retry { 0 } else { link.options.report.error_limit().min(MOST_EXPLAINED) };
-    let names: Vec<_> = by_name.iter().take(shown).map(|(name, _)| resolved.name(*name)).collect();
-    let mut hints = match names.is_empty() || link.options.warns_of_undefined() {
-        true => Vec::new().into_iter(),
-        false => explain_undefined(link, resolved, &names).into_iter(),
+    let is_tolerated = cx.options.warns_of_undefined();
+    let shown = match !cx.reach_back && cx.should_reach_back.load(Relaxed) {
+        _ if is_tolerated => usize::MAX,
+        true => 0,
+        false => cx.options.report.error_limit(),
     };
-    let messages = by_name.iter().zip(problems).enumerate().map(|(position, ((_, uses), problem))| {
-        let place =
-            |&(section, offset): &(SectionId, u64)| sections.view(resolved, section).place(Some(offset));
-        let mut message = problem.at(place(&uses[0]));
-        if position < shown {
-            let (first, offset) = (sections.view(resolved, uses[0].0), uses[0].1);
-            let function =
-                first.object.file.function_at(first.index(), offset).map(|name| link.display(name));
-            message.notes.extend(match (function, source_line(resolved, sections, first, offset)) {
-                (Some(function), Some(line)) => Some(format!("in function {function}, at {line}")),
-                (Some(function), None) => Some(format!("in function {function}")),
-                (None, line) => line.map(|line| format!("at {line}")),
-            });
+    let explained = &by_name[..by_name.len().min(shown).min(MOST_EXPLAINED)];
+    let names: Vec<_> = explained.iter().map(|(name, _)| resolved.name(*name)).collect();
+    let mut hints = match names.is_empty() || is_tolerated {
+        true => Vec::new().into_iter(),
+        false => explain_undefined(cx, resolved, &names).into_iter(),
+    };
+    let sources = cx.for_each("find source lines", explained, |(_, uses)| {
+        let (first, offset) = (sections.view(resolved, uses[0].0), uses[0].1);
+        let function = first.object.file.function_at(first.index(), offset).map(|name| cx.display(name));
+        match (function, source_line(resolved, sections, first, offset)) {
+            (Some(function), Some(line)) => Some(format!("in function {function}, at {line}")),
+            (Some(function), None) => Some(format!("in function {function}")),
+            (None, line) => line.map(|line| format!("at {line}")),
         }
+    });
+    let mut sources = sources.into_iter();
+    let place = |&(section, offset): &(SectionId, u64)| sections.view(resolved, section).place(Some(offset));
+    let messages = by_name.iter().enumerate().map(|(position, (name, uses))| {
+        let name = resolved.name(*name);
+        if position >= shown {
+            return Problem::UndefinedSymbol(text(name)).into();
+        }
+        let mut message = Problem::UndefinedSymbol(cx.display(name)).at(place(&uses[0]));
+        message.notes.extend(sources.next().flatten());
         message.notes.extend(
             uses[1..].iter().take(FURTHER_USES).map(|other| format!("also referenced by {}", place(other))),
         );

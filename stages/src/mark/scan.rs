@@ -14,13 +14,29 @@ use crate::resolve::Resolved;
 use crate::target::{Formula, Target, TlsModel};
 use crate::unwind::Unwind;
 
+/// Data with more relocations than this is scanned in slices. Code is not, because its relocations come in pairs.
+const RELOCATIONS_PER_SLICE: usize = 4096;
+
+/// The relocations of a section, or one slice of them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stretch {
+    pub section: SectionId,
+    slice: Option<u32>,
+}
+
+impl Stretch {
+    pub fn of<'a>(self, all: Table<'a, Rela>) -> Table<'a, Rela> {
+        self.slice.and_then(|slice| all.chunks(RELOCATIONS_PER_SLICE).nth(slice as usize)).unwrap_or(all)
+    }
+}
+
 /// What a scan found, apart from the needs of global symbols. Once joined, the lists are in input order,
 /// except for `look_ups`.
 #[derive(Default)]
 pub struct Demands {
     pub local_needs: Vec<(SymbolId, Needs)>,
-    /// Sections with pointers that need the load address added through `.rela.dyn`, and how many.
-    pub relative: Vec<(SectionId, u32)>,
+    /// Where pointers need the load address added through `.rela.dyn`, and how many.
+    pub relative: Vec<(Stretch, u32)>,
     /// Such pointers that go in `.relr.dyn` instead.
     pub packed: Vec<(SectionId, u64)>,
     pub look_ups: Vec<Vec<LookUp>>,
@@ -35,6 +51,8 @@ pub struct Demands {
     pub has_unusual_calls: bool,
     /// The first dynamic relocation in a read-only section.
     pub text_relocation: Option<(SectionId, u64)>,
+    /// What is left to scan: the slices of large tables.
+    pub(super) postponed: Vec<Stretch>,
     pub(super) missing: Vec<(SectionId, u64, NameId)>,
     pub(super) faults: Vec<(SectionId, Rela, Fault)>,
 }
@@ -91,6 +109,10 @@ impl<'a> Scanner<'_, 'a> {
         }
         let view = self.sections.view(self.resolved, id);
         match view.object.file.relocations(section.relocations) {
+            Ok(relocations) if relocations.len() > RELOCATIONS_PER_SLICE && !view.is_code() => {
+                let slices = 0..relocations.len().div_ceil(RELOCATIONS_PER_SLICE) as u32;
+                demands.postponed.extend(slices.map(|slice| Stretch { section: id, slice: Some(slice) }));
+            }
             Ok(relocations) => self.scan::<T>(view, relocations, demands),
             Err(cause) => demands.faults.push((id, Rela::default(), cause.into())),
         }
@@ -99,6 +121,13 @@ impl<'a> Scanner<'_, 'a> {
                 self.scan::<T>(self.sections.view(self.resolved, frames), relocations, demands);
             }
         }
+    }
+
+    pub fn scan_slice<T: Target>(&self, slice: Stretch) -> Demands {
+        let (view, mut demands) = (self.sections.view(self.resolved, slice.section), Demands::default());
+        self.scan::<T>(view, slice.of(view.relocations().unwrap_or_default()), &mut demands);
+        demands.relative.iter_mut().for_each(|(stretch, _)| *stretch = slice);
+        demands
     }
 
     #[inline]
@@ -247,8 +276,8 @@ impl<'a> Scanner<'_, 'a> {
                     _ if super::is_packed(self.options, view, entry) => {
                         demands.packed.push((view.id, offset))
                     }
-                    (_, _, Some((section, count))) if *section == view.id => *count += 1,
-                    _ => demands.relative.push((view.id, 1)),
+                    (_, _, Some((stretch, count))) if stretch.section == view.id => *count += 1,
+                    _ => demands.relative.push((Stretch { section: view.id, slice: None }, 1)),
                 }
             }
         }
@@ -319,7 +348,7 @@ impl Demands {
             all.faults.extend(part.faults);
         }
         all.local_needs.sort_unstable_by_key(|(symbol, _)| *symbol);
-        all.relative.sort_unstable_by_key(|(section, _)| *section);
+        all.relative.sort_unstable_by_key(|(stretch, _)| *stretch);
         all.missing.sort_by_key(|&(section, offset, _)| (section, offset));
         all.missing.dedup();
         all.frame_pointers.sort_unstable_by_key(FramePointer::position);

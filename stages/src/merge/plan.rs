@@ -1,7 +1,7 @@
 //! Shares the mergeable sections out: into pools by kind, and within a pool into batches of segments.
 
 use super::{SEGMENT_SIZE, Segment};
-use crate::batches::cut;
+use crate::batches::{Batches, cut};
 use crate::classify::{MergeKind, Mergeable};
 use crate::context::Cx;
 use crate::ids::Map;
@@ -85,15 +85,9 @@ pub fn in_parcels<I: Send, R: Send>(
     work: impl Fn(I) -> R + Sync,
 ) -> Vec<R> {
     const PIECES_PER_CHUNK: usize = 6 << 10;
-    let (mut parcels, mut filled) = (Vec::<Vec<I>>::new(), PIECES_PER_CHUNK);
-    for (cost, item) in items {
-        if filled >= PIECES_PER_CHUNK {
-            parcels.push(Vec::new());
-            filled = 0;
-        }
-        filled += cost;
-        parcels.last_mut().expect("a parcel was just started").push(item);
-    }
+    let (costs, items): (Vec<_>, Vec<_>) = items.into_iter().unzip();
+    let (batches, mut items) = (Batches::whole(costs, PIECES_PER_CHUNK), items.into_iter());
+    let parcels = batches.iter().map(|spans| items.by_ref().take(spans.len()).collect::<Vec<_>>());
     cx.for_each(label, parcels, |parcel| parcel.into_iter().map(&work).collect::<Vec<_>>())
         .into_iter()
         .flatten()

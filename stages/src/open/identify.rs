@@ -71,7 +71,7 @@ fn identify<'a>(
     request: &Request<'a>,
     searcher: &Searcher<'a>,
 ) -> Result<Opened<'a>> {
-    let (origin, target) = (Origin { path, member: None }, searcher.target);
+    let (origin, target) = (Origin::file(path), searcher.target);
     let kind = if request.binary {
         Kind::Object(searcher.store.arena.copy(&embed(path, data, target)))
     } else if let Wanted::Symbols(_) = request.wanted {

@@ -17,7 +17,7 @@ use crate::bind::Symbols;
 use crate::classify::{Destination, Flags, Role, Sections, Standard, View};
 use crate::context::{Cx, Remarks};
 use crate::diagnostic::Result;
-use crate::gather::{Member, Run};
+use crate::gather::{Member, Run, Runs};
 use crate::ids::SectionId;
 use crate::mark::Live;
 use crate::resolve::Resolved;
@@ -76,7 +76,7 @@ impl Priorities<'_> {
 
 impl<'r, 'a> Orderer<'r, 'a> {
     /// `lists` has the runs of each destination.
-    pub fn reorder(self, cx: &Cx<'_, 'a>, lists: &mut [Vec<Run<'a>>]) -> Result<()> {
+    pub fn reorder(self, cx: &Cx<'_, 'a>, lists: &mut [Runs<'a>]) -> Result<()> {
         let (asked, priorities) =
             (&cx.options.order, Priorities(cx.arena().zeroed(self.resolved.section_count)));
         if let Some(path) = &asked.section_list {

@@ -12,14 +12,14 @@ use crate::classify::{Destination, Standard, View};
 use crate::context::{Cx, table};
 use crate::diagnostic::{Diagnostic, Problem, Severity};
 use crate::elf::RelocationInfo;
-use crate::gather::{Member, Run};
+use crate::gather::{Member, Run, Runs};
 use crate::ids::{Referent, SectionId, Set};
 use crate::synthetic::got;
 use crate::target::{GotBase, Target, with_target};
 
 impl<'a> Orderer<'_, 'a> {
     /// Moves sections to the front of the window's own list.
-    pub fn fill_window(self, cx: &Cx<'_, 'a>, lists: &mut [Vec<Run<'a>>]) {
+    pub fn fill_window(self, cx: &Cx<'_, 'a>, lists: &mut [Runs<'a>]) {
         let has_own_order = cx.options.is_partial() || self.resolved.directives.script.lays_out;
         let Some(window) = self.resolved.target.window.filter(|_| !has_own_order) else {
             if cx.options.order.reorder_data {
@@ -134,7 +134,7 @@ impl<'a> Orderer<'_, 'a> {
 
 fn move_to_front<'a>(
     cx: &Cx<'_, 'a>,
-    lists: &mut [Vec<Run<'a>>],
+    lists: &mut [Runs<'a>],
     sources: &[Destination],
     home: Destination,
     mut chosen: Vec<Member>,

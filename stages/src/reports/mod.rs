@@ -3,6 +3,7 @@
 
 mod backward_references;
 mod cautions;
+mod cross_references;
 mod dependencies;
 mod extractions;
 mod liveness;
@@ -11,19 +12,22 @@ mod memory;
 mod planted;
 mod reproduce;
 mod trace;
+mod wiring;
 
 use std::path::Path;
 
-pub use backward_references::warn_of_backward_references;
-pub use cautions::{check_protections, warn_of_keywords};
-pub use dependencies::write_dependencies;
-pub use extractions::{explain_extractions, list_extractions};
-pub use liveness::explain_liveness;
-pub use map::write_map;
-pub use memory::print_memory_usage;
+use backward_references::warn_of_backward_references;
+use cautions::{check_protections, warn_of_keywords};
+use dependencies::write_dependencies;
+use extractions::explain_extractions;
+pub use extractions::list_extractions;
+use liveness::explain_liveness;
+use map::write_map;
+use memory::print_memory_usage;
 pub use planted::show_planted_warnings;
 pub use reproduce::write_reproduction;
-pub use trace::{trace_files, trace_members, trace_symbols, warn_of_commons};
+use trace::{trace_files, trace_members, trace_symbols, warn_of_commons};
+pub use wiring::Reports;
 
 use crate::context::Link;
 use crate::diagnostic::{Problem, Result};
@@ -35,7 +39,12 @@ fn deliver(link: &Link, path: &Path, text: String) -> Result<String> {
 
 /// A report that goes to a file has nothing for standard output.
 pub fn save(link: &Link, path: &Path, text: &[u8]) -> Result<String> {
+    save_parts(link, path, &[text])
+}
+
+fn save_parts(link: &Link, path: &Path, parts: &[impl AsRef<[u8]>]) -> Result<String> {
     path.metadata().map_or(Ok(()), |old| link.store.refuse_input(path, &old))?;
-    link.store.outputs.write(path, text).map_err(|cause| Problem::io("write", &cause).at(path))?;
+    let parts = parts.iter().map(AsRef::as_ref);
+    link.store.outputs.write_parts(path, parts).map_err(|cause| Problem::io("write", &cause).at(path))?;
     Ok(String::new())
 }

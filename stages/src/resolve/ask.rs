@@ -67,7 +67,7 @@ pub fn ask_libraries<'a>(
         all(spans.iter().map(|span| {
             let Library { file, path, .. } = &libraries[span.list];
             let answers = ask(file, names, hashes_for(file), &span.items, &versioned);
-            Ok((span.list, answers.map_err(|cause| Origin { path, member: None }.malformed(cause))?))
+            Ok((span.list, answers.map_err(|cause| Origin::file(path).malformed(cause))?))
         }))
     });
     let mut answers: Vec<Answers> = libraries.iter().map(|_| Answers::default()).collect();

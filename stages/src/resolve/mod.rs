@@ -225,12 +225,17 @@ impl<'a> Resolved<'a> {
         self.run_time.known.get(name.index()).is_some_and(|known| known.intersects(Kinds::of(symbol_type)))
     }
 
-    /// The problem to report for an undefined name. Notes whether another attempt could find it.
+    /// The problem to report for an undefined name.
     pub fn undefined_symbol(&self, link: &Link, name: NameId) -> Problem {
+        self.note_undefined(link, name);
+        Problem::UndefinedSymbol(link.display(self.name(name)))
+    }
+
+    /// Notes whether another attempt could find the name.
+    pub fn note_undefined(&self, link: &Link, name: NameId) {
         if self.in_dropped_libraries.contains(&name) || load::provider(&self.names, name).is_some() {
             link.should_reach_back.store(true, std::sync::atomic::Ordering::Relaxed);
         }
-        Problem::UndefinedSymbol(link.display(self.name(name)))
     }
 
     /// For a chunk's record: the object where it starts.

@@ -92,7 +92,7 @@ pub fn survey<'a>(
         }
         let library = &inputs.libraries[id.index()];
         for name in library.file.wants() {
-            let name = name.map_err(|cause| Origin { path: library.path, member: None }.malformed(cause))?;
+            let name = name.map_err(|cause| Origin::file(library.path).malformed(cause))?;
             let hash = elf::gnu_hash(name);
             if !files().any(|file| file.may_define(hash) && file.find(name, hash, |_| true).is_some()) {
                 wants.push((id, name));

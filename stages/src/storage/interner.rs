@@ -80,6 +80,13 @@ impl<'a> Interner<'a> {
         self.insert(key, hash(key), &mut (0..0))
     }
 
+    /// Gives a key an id of its own, by which alone it can be found.
+    pub fn add_apart(&self, key: &'a [u8]) -> u32 {
+        let id = self.reserve(1).start;
+        self.set_key(id, key);
+        id
+    }
+
     /// Interns every key, which must be shorter than 4 GiB, and reports each with its id, in order.
     #[inline]
     pub fn intern_all(&self, mut keys: impl Iterator<Item = &'a [u8]>, mut found: impl FnMut(&'a [u8], u32)) {
@@ -122,7 +129,7 @@ impl<'a> Interner<'a> {
         if start.is_null() {
             return &[];
         }
-        // SAFETY: `insert` stored both halves of one `&'a [u8]` before it published or gave up the id.
+        // SAFETY: `set_key` stored both halves of one `&'a [u8]` before the id was published or given up.
         unsafe { std::slice::from_raw_parts(start, entry.length.load(Relaxed) as usize) }
     }
 
@@ -177,9 +184,7 @@ impl<'a> Interner<'a> {
                         *spare_ids = self.reserve(1);
                     }
                     let id = spare_ids.start;
-                    let entry = self.entry(id);
-                    entry.start.store(key.as_ptr().cast_mut(), Relaxed);
-                    entry.length.store(key.len() as u32, Relaxed);
+                    self.set_key(id, key);
                     let value = (hash & !0xffff_ffff) | u64::from(id + 1);
                     match slot.compare_exchange(0, value, Release, Acquire) {
                         Ok(_) => {
@@ -196,6 +201,13 @@ impl<'a> Interner<'a> {
             level = next.get_or_init(|| self.arena.zeroed(level.len() * 2));
         }
         unreachable!("the levels hold more keys than there are ids");
+    }
+
+    #[inline]
+    fn set_key(&self, id: u32, key: &'a [u8]) {
+        let entry = self.entry(id);
+        entry.start.store(key.as_ptr().cast_mut(), Relaxed);
+        entry.length.store(key.len() as u32, Relaxed);
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! What a link's outputs leave for its caller to collect or to clean up.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -47,10 +48,23 @@ impl Outputs {
     }
 
     /// Writes a whole file in place, through any symbolic link or device.
-    pub(crate) fn write(&self, path: &Path, bytes: impl AsRef<[u8]> + Into<Vec<u8>>) -> std::io::Result<()> {
+    pub(crate) fn write(&self, path: &Path, bytes: Vec<u8>) -> std::io::Result<()> {
         let Some(files) = &self.in_memory else { return std::fs::write(path, bytes) };
-        files.lock().insert(path.into(), bytes.into());
+        files.lock().insert(path.into(), bytes);
         Ok(())
+    }
+
+    /// The same for a file that was made in parts.
+    pub(crate) fn write_parts<'p>(
+        &self,
+        path: &Path,
+        mut parts: impl Iterator<Item = &'p [u8]>,
+    ) -> std::io::Result<()> {
+        if self.are_in_memory() {
+            return self.write(path, parts.collect::<Vec<_>>().concat());
+        }
+        let mut file = std::fs::File::create(path)?;
+        parts.try_for_each(|part| file.write_all(part))
     }
 
     /// Has `create` make a file under a temporary name, which [`Self::abandon`] will know of.

@@ -48,7 +48,7 @@ impl OutputAbi {
             declare(file.origin, &file.elf, bytes, false)?;
         }
         for library in resolved.needed.iter().map(|library| &resolved.libraries[library.index()]) {
-            declare(Origin { path: library.path, member: None }, &library.file.elf, &[], true)?;
+            declare(Origin::file(library.path), &library.file.elf, &[], true)?;
         }
 
         let explain = |Clash { offender, earlier }, problem: fn(String) -> Problem| {

@@ -24,7 +24,7 @@ const SYMBOLS_PER_PIECE: u32 = 1024;
 
 #[derive(Default)]
 pub struct DynamicRelocations {
-    /// Ranges of the scan's list of sections with relative relocations, each with their number.
+    /// Ranges of the scan's list of stretches with relative relocations, each with their number.
     relative: Vec<(Range<usize>, usize)>,
     /// Positions in the scan's lists, grouped by a range of symbols, so that each group can be sorted on its own.
     look_ups: Vec<Vec<(u32, u32)>>,
@@ -99,10 +99,10 @@ impl DynamicRelocations {
 /// than reading a list would.
 fn write_relative(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let kind = image.resolved.target.dynamic.relative;
-    for &(section, _) in &image.live.demands.relative[image.dynamic.relocations.relative[piece].0.clone()] {
+    for &(stretch, _) in &image.live.demands.relative[image.dynamic.relocations.relative[piece].0.clone()] {
         with_target!(image.resolved.target.machine, T => {
             let found = |address, value| T::DESCRIPTION.format.put(out, elf::rela(address, kind, 0, value));
-            relocate::relative_pointers::<T>(image, section, found)
+            relocate::relative_pointers::<T>(image, stretch, found)
         })?;
     }
     Ok(())

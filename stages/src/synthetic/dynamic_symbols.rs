@@ -15,7 +15,7 @@ use crate::locate::Image;
 use crate::mark::Live;
 use crate::relocation::Needs;
 use crate::resolve::{Import, Resolved};
-use crate::storage::prefetch_at;
+use crate::storage::{prefetch, prefetch_at};
 
 #[derive(Default)]
 pub struct DynamicSymbols<'a> {
@@ -254,7 +254,16 @@ pub fn is_requested(global: &Global) -> bool {
 fn write_symbols(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let table = &image.dynamic.symbols;
     let mut st_name = table.name_offsets[piece];
-    for entry in &table.entries[entries_of(piece, table.entries.len())] {
+    let entries = &table.entries[entries_of(piece, table.entries.len())];
+    for (index, entry) in entries.iter().enumerate() {
+        // The table is in order of hash, so each step from an entry to its address misses the cache.
+        let global_at = |steps| match entries.get::<usize>(index + steps)?.subject {
+            Subject::Global(global) => Some(global),
+            _ => None,
+        };
+        entries.get(index + 24).inspect(|later| prefetch::<Entry>(**later));
+        global_at(16).inspect(|later| prefetch::<Global>(*later));
+        global_at(8).inspect(|later| image.prefetch_value(later.name));
         let symbol = match entry.subject {
             Subject::Null => Sym::default(),
             Subject::Version(_) => Sym {
@@ -273,6 +282,11 @@ fn write_symbols(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
 
 fn write_names(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
     let entries = &image.dynamic.symbols.entries;
-    entries[entries_of(piece, entries.len())].iter().for_each(|entry| out.put_string(entry.name));
+    let entries = &entries[entries_of(piece, entries.len())];
+    for (index, entry) in entries.iter().enumerate() {
+        entries.get(index + 20).inspect(|later| prefetch::<Entry>(**later));
+        entries.get(index + 10).inspect(|later| prefetch_at::<2>(later.name, 0));
+        out.put_string(entry.name);
+    }
     Ok(())
 }

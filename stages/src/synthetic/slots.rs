@@ -9,7 +9,7 @@ use super::plt::Plt;
 use super::variables::Variables;
 use crate::bind::{Binding, Global, Symbols, Traits};
 use crate::classify::Sections;
-use crate::context::Cx;
+use crate::context::{self, Cx};
 use crate::diagnostic::{Problem, Result};
 use crate::elf;
 use crate::ids::{Map, Referent, Set, SymbolId};
@@ -78,7 +78,7 @@ pub fn assign_slots<'a>(
         let urgent: Set<_> = live.demands.slots_in_window.iter().collect();
         of_symbols.sort_by_cached_key(|entry| !urgent.contains(&entry.referent));
     }
-    let (by_name, mut by_local) = (cx.arena().zeroed(resolved.names.id_bound()), Map::default());
+    let (by_name, mut by_local) = (context::table(cx, resolved.names.id_bound()), Map::default());
     for (number, entry) in (0..).zip(&*of_symbols) {
         match entry.referent {
             Referent::Global(name) => by_name[name.index()] = number + 1,

@@ -303,7 +303,10 @@ fn describe_piece(image: &Image, piece: usize, mut put: impl FnMut(Described)) -
             .for_each(|&output| put(image.describe_section(output)));
     }
     let Piece { symbols, names_offset: mut st_name, .. } = image.symbol_table.pieces[piece];
-    for symbol in symbols {
+    for (index, symbol) in symbols.iter().enumerate() {
+        if let Some(Listed { subject: Subject::Global(later), .. }) = symbols.get(index + 12) {
+            image.prefetch_value(later.name);
+        }
         let described = match symbol.subject {
             Subject::Local(symbol) => image.describe_local(symbol)?,
             Subject::Global(global) if image.link.options.is_partial() => {

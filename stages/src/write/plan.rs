@@ -14,6 +14,8 @@ use crate::synthetic::WritePiece;
 const CHUNK_SIZE: u64 = 256 << 10;
 /// Only a table or a section that cannot be cut makes a larger one.
 pub const LARGEST_USUAL_CHUNK: usize = 3 * CHUNK_SIZE as usize;
+/// A byte of a table of records takes about this many times as long as a byte of an input section.
+const TABLE_COST: u64 = 4;
 const CUTS_PER_CHUNK: usize = 16;
 /// A larger gap is left as a hole in the file.
 const LARGEST_FILLED_GAP: u64 = 64 << 10;
@@ -24,6 +26,8 @@ pub struct Chunk<'a> {
     pub offset: u64,
     pub size: usize,
     pub pieces: Vec<Piece<'a>>,
+    /// How many more bytes of plain sections would take as long to produce.
+    surcharge: u64,
 }
 
 pub struct Piece<'a> {
@@ -98,7 +102,8 @@ pub fn plan_section<'a>(
         work: Work::Inputs(&[]),
         name: output.name,
     };
-    let mut chunks = vec![Chunk { offset: output.offset, size: 0, pieces: vec![nothing(output.offset)] }];
+    let mut chunks =
+        vec![Chunk { offset: output.offset, size: 0, pieces: vec![nothing(output.offset)], surcharge: 0 }];
     add_section(cx, image, output, may_slice, &mut chunks)?;
     add(&mut chunks, nothing(output.offset + output.size));
     let mut start = output.offset;
@@ -151,7 +156,10 @@ fn add_section<'a>(
             }
             Source::Inputs(members) => add(chunks, piece(0, part.size, Work::Inputs(members))),
             Source::Generated(write, number) => {
-                add(chunks, piece(0, part.size, Work::Generated(write, number)))
+                add(chunks, piece(0, part.size, Work::Generated(write, number)));
+                if let Some(chunk) = chunks.last_mut().filter(|_| output.attributes.entry_size > 1) {
+                    chunk.surcharge += (TABLE_COST - 1) * part.size;
+                }
             }
         }
     }
@@ -165,7 +173,7 @@ fn add<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>) {
     match chunks.last_mut() {
         Some(chunk)
             if is_adjacent
-                && (chunk.size as u64) < CHUNK_SIZE
+                && chunk.size as u64 + chunk.surcharge < CHUNK_SIZE
                 && piece_end - chunk.offset <= 2 * CHUNK_SIZE =>
         {
             chunk.size = (piece_end - chunk.offset) as usize;
@@ -173,7 +181,12 @@ fn add<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>) {
         }
         _ => {
             let offset = if is_adjacent { end } else { piece.offset };
-            chunks.push(Chunk { offset, size: (piece_end - offset) as usize, pieces: vec![piece] });
+            chunks.push(Chunk {
+                offset,
+                size: (piece_end - offset) as usize,
+                pieces: vec![piece],
+                surcharge: 0,
+            });
         }
     }
 }

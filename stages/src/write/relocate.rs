@@ -12,7 +12,7 @@ use crate::diagnostic::{Errors, Result};
 use crate::elf::{Rela, RelocationInfo, Table};
 use crate::ids::{Referent, SectionId, SymbolId};
 use crate::locate::{Applies, Image};
-use crate::mark::is_packed;
+use crate::mark::{Stretch, is_packed};
 use crate::options::Machine;
 use crate::relocation::{Action, Fault, Needs, Refusal, Rules};
 use crate::synthetic::slots::Entry;
@@ -39,17 +39,18 @@ pub(super) struct Symbol {
     pub traits: Traits,
 }
 
-/// Calls `found` with the address and the value of each pointer in a section that `.rela.dyn` adjusts.
+/// Calls `found` with the address and the value of each pointer in a stretch that `.rela.dyn` adjusts.
 pub fn relative_pointers<T: Target>(
     image: &Image,
-    section: SectionId,
+    stretch: Stretch,
     mut found: impl FnMut(u64, u64),
 ) -> Result<()> {
+    let section = stretch.section;
     let relocator = Relocator::new(image, section);
     let (view, address) = (relocator.view, image.section_address(section));
     let numbering = view.object.numbering();
     let edits = T::SHRINKING.map(|_| image.edited.of(section)).unwrap_or_default();
-    for entry in view.relocations()?.iter().map(|entry| entry.get()) {
+    for entry in stretch.of(view.relocations()?).iter().map(|entry| entry.get()) {
         let Some(howto @ Howto { formula: Formula::Absolute, .. }) = T::howto(entry.kind()) else { continue };
         let target = match numbering.of(entry.symbol()).map(|number| image.shortcuts[number].get()) {
             Some((address, _, applies)) if relocator.is_plain_pointer::<T>(&entry, applies) => address,

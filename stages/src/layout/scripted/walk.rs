@@ -181,7 +181,7 @@ impl<'r, 's, 'a> Walker<'r, 's, 'a> {
         }
         let output: &mut Output = &mut self.layout.outputs[index];
         (output.parts, output.size, output.has_header) =
-            (body.parts, body.size, draft.is_kept || body.size > 0);
+            (body.parts.into(), body.size, draft.is_kept || body.size > 0);
         let kind = draft.statement.map(|statement| statement.kind).unwrap_or_default();
         if draft.attributes.is_none()
             && body.size > 0
