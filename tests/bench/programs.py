@@ -12,6 +12,7 @@ HERE = Path(__file__).resolve().parent
 SOURCES = HERE / "sources"
 LLVM_SYSTEM_LIBRARIES = "-lz -lzstd -lxml2 -lz3 -ledit -lffi -ltinfo -lm"
 CLANG_CHECK = "echo 'int f(int x){return x*7;}' | \"$1\" -triple aarch64 -O2 -S -o - - | grep -q lsl"
+DEVELOPMENT = "CARGO_INCREMENTAL=1 CARGO_PROFILE_DEV_DEBUG=true"
 RIPGREP = "ripgrep@14.1.1"
 RIPGREP_CHECK = "echo needle | \"$1\" -q 'n.+le'"
 
@@ -83,7 +84,7 @@ def gtest_debug(job: Job) -> str:
 
 
 def ripgrep_debug(job: Job) -> str:
-    cargo_install(job, "CARGO_INCREMENTAL=1", f"--debug {RIPGREP}")
+    cargo_install(job, DEVELOPMENT, f"--debug {RIPGREP}")
     return RIPGREP_CHECK
 
 
@@ -94,7 +95,7 @@ def ripgrep_release(job: Job) -> str:
 
 
 def typst_debug(job: Job) -> str:
-    cargo_install(job, "CARGO_INCREMENTAL=1", "--debug typst-cli@0.13.1")
+    cargo_install(job, DEVELOPMENT, "--debug typst-cli@0.13.1")
     return "echo '= Title' | \"$1\" compile - - | grep -qa %PDF"
 
 
