@@ -99,6 +99,7 @@ pub(super) struct Classifier<'r, 'a> {
     options: &'r Options,
     target: &'static Description,
     custom_names: &'r Interner<'a>,
+    spare_ids: std::ops::Range<u32>,
     relocations: &'r [AtomicU32],
     /// Whether a later phase may leave loaded sections out.
     may_drop: bool,
@@ -130,6 +131,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
             options,
             target,
             custom_names,
+            spare_ids: 0..0,
             relocations,
             may_drop,
             partial,
@@ -254,7 +256,10 @@ impl<'r, 'a> Classifier<'r, 'a> {
                         match rules.identity(object, name, header, section).map_err(malformed)? {
                             Identity::Standard(standard) => standard.into(),
                             Identity::Key(key) => self.custom_destination(key, id),
-                            Identity::Alone(key) => self.numbered(self.custom_names.add_apart(key), id),
+                            Identity::Alone(key) => {
+                                let number = self.custom_names.add_apart(key, &mut self.spare_ids);
+                                self.numbered(number, id)
+                            }
                         }
                     }
                 }

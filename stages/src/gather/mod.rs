@@ -7,10 +7,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 use sorted::Sorter;
 
-use crate::batches::Span;
+use crate::batches::{Span, cut};
 use crate::bind::Symbols;
 use crate::classify::{Destination, Flags, Role, Sections, Standard, View};
-use crate::context::{Cx, Link, Remarks};
+use crate::context::{Cx, Link, Remarks, roomy_list};
 use crate::diagnostic::{Result, all};
 use crate::elf::{self, Malformed, SectionHeader, align_up};
 use crate::ids::SectionId;
@@ -166,7 +166,8 @@ pub fn gather<'a>(
         let runs = builder.finish();
         added.map(|()| runs)
     });
-    let mut runs = vec![Runs::new(); sections.destination_bound()];
+    let mut runs = roomy_list(cx, sections.destination_bound());
+    runs.resize_with(sections.destination_bound(), Runs::new);
     for (destination, run) in all(chunks)?.into_iter().flatten() {
         runs[destination.index()].push(run);
     }
@@ -351,7 +352,9 @@ struct Builder<'a> {
     /// One for each of `touched`, and then spare ones.
     open: Vec<OpenRun>,
     touched: Vec<Destination>,
-    closed: Vec<(Destination, Run<'a>)>,
+    /// Their members are still in `members`, in the same order.
+    closed: Vec<(Destination, Run<'a>, usize)>,
+    members: Vec<Member>,
 }
 
 #[derive(Clone, Default)]
@@ -371,6 +374,7 @@ impl<'a> Builder<'a> {
             open: Vec::new(),
             touched: Vec::new(),
             closed: Vec::new(),
+            members: Vec::new(),
         }
     }
 
@@ -437,16 +441,21 @@ impl<'a> Builder<'a> {
                 (std::mem::take(&mut run.extent), std::mem::take(&mut run.has_priorities));
             self.closed.push((
                 destination,
-                Run { members: self.arena.copy(&run.members), extent, attributes, has_priorities },
+                Run { members: &[], extent, attributes, has_priorities },
+                run.members.len(),
             ));
-            run.members.clear();
+            self.members.append(&mut run.members);
         }
     }
 
     fn finish(&mut self) -> Vec<(Destination, Run<'a>)> {
         (0..self.touched.len()).for_each(|number| self.close(number));
         self.touched.drain(..).for_each(|destination| self.numbers[destination.index()] = 0);
-        std::mem::take(&mut self.closed)
+        let mut members = self.arena.copy(&self.members);
+        self.members.clear();
+        let complete =
+            |(destination, run, count)| (destination, Run { members: cut(&mut members, count), ..run });
+        self.closed.drain(..).map(complete).collect()
     }
 }
 

@@ -1,7 +1,5 @@
 //! Finds the definition that an undefined name was probably meant to reach.
 
-use memchr::memmem;
-
 use crate::batches::{Batches, Span};
 use crate::context::{Cx, Link};
 use crate::demangle::try_demangle;
@@ -13,6 +11,8 @@ use crate::storage::prefetch_at;
 
 /// Among short names, nearly every one is a letter away from another.
 const SHORTEST_MISSPELLED: usize = 4;
+/// Finding a stem takes time with the square of its length.
+const LONGEST_STEM: usize = 512;
 const SYMBOLS_PER_CHUNK: usize = 4096;
 
 pub struct NearMiss {
@@ -145,14 +145,20 @@ impl<'n> Wanted<'n> {
     fn new(whole: &'n [u8]) -> Self {
         let name = without_version(whole);
         let function = function_name(name);
-        let mangle = |identifier: &[u8]| [identifier.len().to_string().as_bytes(), identifier].concat();
-        // Overloads differ only after their last identifier. An operator has a code of two letters instead.
-        let stem = function.as_ref().zip(after_qualifiers(name)).map(|(function, body)| {
-            let identifiers = function.split("::").map(|part| mangle(part.as_bytes()));
-            let ends = identifiers.filter_map(|part| Some(memmem::find(body, &part)? + part.len()));
-            body[..ends.max().unwrap_or(body.len().min(2))].to_vec()
-        });
-        Self { name, is_versioned: name != whole, function, stem: stem.unwrap_or_else(|| mangle(name)) }
+        let stem = match function.as_ref().zip(after_qualifiers(name)) {
+            // Overloads differ only in their parameters. Those start where `v`, for none, can stand instead.
+            Some((function, body)) => {
+                let (start, is_nested) = (name.len() - body.len(), name.starts_with(b"_ZN"));
+                let mut ends =
+                    (1..body.len().min(LONGEST_STEM)).filter(|&end| !is_nested || body[end - 1] == b'E');
+                let end = ends.find(|end| {
+                    function_name(&[&name[..start + end], b"v"].concat()).as_ref() == Some(function)
+                });
+                body[..end.unwrap_or(body.len())].to_vec()
+            }
+            None => [name.len().to_string().as_bytes(), name].concat(),
+        };
+        Self { name, is_versioned: name != whole, function, stem }
     }
 
     /// What the name would be with C linkage.

@@ -8,6 +8,7 @@ mod provided;
 mod revise;
 mod scripted;
 mod segments;
+mod shares;
 mod tables;
 mod usual;
 
@@ -17,6 +18,7 @@ use std::sync::Arc;
 pub use output::{Filler, Output, Part, Source};
 pub use placement::{Location, Placed, Placement, Placements};
 pub use segments::Segment;
+pub use shares::Share;
 use tables::Tables;
 
 use crate::bind::Symbols;

@@ -1,15 +1,15 @@
 //! The order of the output sections: by what the loader has to do with them, so that few segments suffice.
 
 use super::Output;
-use crate::classify::{Sections, Standard};
+use crate::classify::{Destination, Sections, Standard};
 use crate::elf::*;
 use crate::options::Options;
 
 /// Empty sections lead their class: at the end of a segment, tools would take them to be outside it.
 pub fn key(output: &Output, sections: &Sections, options: &Options) -> (Class, bool, u64) {
-    // An object keeps the order of its inputs, except that a group has to come before its members.
     if options.is_partial() {
-        return (Class::NotLoaded, output.attributes.kind != SHT_GROUP, sections.rank(output.destination));
+        let (is_plain, rank) = key_in_object(output.attributes.kind, output.destination, sections);
+        return (Class::NotLoaded, is_plain, rank);
     }
     // Small data ends its class and small zeroed data starts the next, so that one register reaches both.
     let rank = if output.destination == Standard::SmallData.into() {
@@ -18,6 +18,11 @@ pub fn key(output: &Output, sections: &Sections, options: &Options) -> (Class, b
         sections.rank(output.destination)
     };
     (Class::of(output, options), !is_empty(output), rank)
+}
+
+/// An object keeps the order of its inputs, except that a group has to come before its members.
+pub fn key_in_object(kind: u32, destination: Destination, sections: &Sections) -> (bool, u64) {
+    (kind != SHT_GROUP || destination.standard().is_some(), sections.rank(destination))
 }
 
 /// An empty section is not worth a segment. If its whole class is empty, it loses its header and only gives

@@ -3,11 +3,9 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Contents, Output, Source};
-use crate::batches::Batches;
+use super::{Contents, Output, Share};
 use crate::context::{self, Cx};
 use crate::elf::MAX_SIZE;
-use crate::gather::Member;
 use crate::ids::SectionId;
 use crate::resolve::Object;
 
@@ -93,28 +91,17 @@ impl<'a> Placements<'a> {
     /// `frames` is the start of `.eh_frame`.
     pub(super) fn fill(self, cx: &Cx, contents: &Contents, outputs: &[Output], frames: Placement) {
         let table = self.table;
-        let mut runs: Vec<(u32, u64, &[Member])> = Vec::new();
-        for (index, output) in (0..).zip(outputs) {
-            runs.extend(output.parts.iter().filter_map(|part| match part.source {
-                Source::Inputs(members) => Some((index, part.offset, members)),
-                _ => None,
-            }));
-        }
-        cx.for_each(
-            "place",
-            Batches::whole(runs.iter().map(|run| run.2.len()), SECTIONS_PER_CHUNK).iter(),
-            |spans| {
-                for (output, mut offset, members) in spans.iter().map(|span| runs[span.list]) {
-                    // A script can put an output section at an address that is less aligned than its inputs.
-                    let address = outputs[output as usize].address;
-                    for member in members {
-                        offset = member.start(address.wrapping_add(offset)).wrapping_sub(address);
-                        table[member.section.index()].store(Placement::new(output, offset).0, Relaxed);
-                        offset += member.size;
-                    }
+        cx.for_each("place", Share::cut(outputs, 0..outputs.len(), SECTIONS_PER_CHUNK), |share| {
+            for (output, mut offset, members) in share.runs(outputs) {
+                // A script can put an output section at an address that is less aligned than its inputs.
+                let address = outputs[output].address;
+                for member in members {
+                    offset = member.start(address.wrapping_add(offset)).wrapping_sub(address);
+                    table[member.section.index()].store(Placement::new(output as u32, offset).0, Relaxed);
+                    offset += member.size;
                 }
-            },
-        );
+            }
+        });
         for section in contents.edited.shrunk() {
             table[section.index()].store(table[section.index()].load(Relaxed) | SHRUNK, Relaxed);
         }

@@ -28,7 +28,7 @@ pub fn close<'a>(
 ) -> Result<Tables<'a>> {
     let mut tables = Tables::default();
     if cx.options.keeps_groups() {
-        groups::rewrite_all(cx, contents, outputs)?;
+        groups::resize_all(cx, contents, outputs)?;
     }
     if cx.options.keeps_relocations() {
         tables.section_symbols = SectionSymbols::new(outputs);

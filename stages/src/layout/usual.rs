@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Contents, Layout, Output, Placement, order, segments};
 use crate::bind::Provided;
 use crate::classify::{Destination, Sections, Standard};
-use crate::context::Cx;
+use crate::context::{Cx, roomy_list};
 use crate::diagnostic::Result;
 use crate::elf::{self, align_up};
 use crate::gather::Attributes;
@@ -13,11 +13,14 @@ use crate::options::Options;
 use crate::synthetic::{Anchor, Contribution};
 
 pub fn arrange<'a>(cx: &Cx<'_, 'a>, layout: &mut Layout<'a>) -> Result<()> {
-    let mut builder = Builder::new(&layout.contents.sections);
+    let mut builder = Builder::new(cx, &layout.contents.sections);
     builder.add_contents(cx.options, &layout.contents)?;
     let Builder { mut outputs, anchors, got, .. } = builder;
     layout.portions.extend(got.map(|range| (Standard::Got, range)));
-    outputs.sort_by_cached_key(|output| order::key(output, &layout.contents.sections, cx.options));
+    let key = |output: &Output| order::key(output, &layout.contents.sections, cx.options);
+    if !outputs.is_sorted_by_key(key) {
+        outputs.sort_by_cached_key(key);
+    }
     layout.outputs = outputs;
     layout.register_outputs(0)?;
     layout.close(cx)?;
@@ -50,10 +53,10 @@ struct Builder<'r, 'a> {
 }
 
 impl<'r, 'a> Builder<'r, 'a> {
-    fn new(sections: &'r Sections<'a>) -> Self {
+    fn new(cx: &Cx, sections: &'r Sections<'a>) -> Self {
         Self {
             sections,
-            outputs: Vec::with_capacity(sections.destination_bound()),
+            outputs: roomy_list(cx, sections.destination_bound()),
             by_destination: vec![None; sections.destination_bound()],
             anchors: Vec::new(),
             got: None,
@@ -64,8 +67,26 @@ impl<'r, 'a> Builder<'r, 'a> {
         let contributions = contents.contributions(options);
         let leads = |contribution: &&Contribution| contribution.anchor == Some(Anchor::Toc);
         contributions.iter().filter(leads).try_for_each(|contribution| self.add(contribution))?;
-        for (destination, runs) in (0..).map(Destination).zip(&contents.gathered.runs) {
-            runs.iter().try_for_each(|run| self.output(destination, Some(run.attributes)).add_run(run))?;
+        // A partial link has very many output sections. Made in their final order, they need not be moved.
+        let lists = &contents.gathered.runs;
+        let with_runs = (0..)
+            .map(Destination)
+            .zip(lists)
+            .filter_map(|(place, runs)| Some((place, runs.first()?.attributes.kind)));
+        let generated = contributions
+            .iter()
+            .filter(|it| !it.piece_sizes.is_empty())
+            .map(|it| (it.destination, elf::SHT_PROGBITS));
+        let mut places: Vec<_> = (with_runs.chain(generated))
+            .map(|(place, kind)| (order::key_in_object(kind, place, self.sections), place.0))
+            .collect();
+        places.sort();
+        places.dedup_by_key(|(_, place)| *place);
+        for destination in places.into_iter().map(|(_, place)| Destination(place)) {
+            self.output(destination, None);
+            for run in &lists[destination.index()] {
+                self.output(destination, Some(run.attributes)).add_run(run)?;
+            }
         }
         contributions.iter().filter(|it| !leads(it)).try_for_each(|contribution| self.add(contribution))?;
 

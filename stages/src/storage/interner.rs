@@ -80,11 +80,15 @@ impl<'a> Interner<'a> {
         self.insert(key, hash(key), &mut (0..0))
     }
 
-    /// Gives a key an id of its own, by which alone it can be found.
-    pub fn add_apart(&self, key: &'a [u8]) -> u32 {
-        let id = self.reserve(1).start;
-        self.set_key(id, key);
-        id
+    /// Gives a key an id of its own, by which alone it can be found. Ids are taken some at a time, so that threads do not
+    /// share cache lines, and `spare_ids` keeps the rest for the next call.
+    pub fn add_apart(&self, key: &'a [u8], spare_ids: &mut Range<u32>) -> u32 {
+        if spare_ids.start == spare_ids.end {
+            *spare_ids = self.reserve(BATCH as u32);
+        }
+        spare_ids.start += 1;
+        self.set_key(spare_ids.start - 1, key);
+        spare_ids.start - 1
     }
 
     /// Interns every key, which must be shorter than 4 GiB, and reports each with its id, in order.

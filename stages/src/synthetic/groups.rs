@@ -9,23 +9,16 @@ use crate::context::Cx;
 use crate::diagnostic::{Problem, Result, all};
 use crate::elf::{self, Cursor};
 use crate::ids::SectionId;
-use crate::layout::{Contents, Output, Part, Source};
+use crate::layout::{Contents, Output, Source};
 use crate::locate::Image;
 
-/// Has the output sections that are groups rewritten, where they would otherwise be copied.
-pub fn rewrite_all(cx: &Cx, contents: &Contents, outputs: &mut [Output]) -> Result<()> {
+/// Gives the output sections that are groups the size that they will have once rewritten.
+pub fn resize_all(cx: &Cx, contents: &Contents, outputs: &mut [Output]) -> Result<()> {
     all(cx.for_each("size groups", outputs.chunks_mut(ENTRIES_PER_PIECE), |outputs| {
         for output in outputs {
             let Some(group) = input_of(output) else { continue };
-            // The input section keeps its place, for a signature that is defined in it.
-            (output.parts[0].size, output.size) = (0, size(contents, group)?);
-            output.parts.reserve_exact(1);
-            output.parts.push(Part {
-                offset: 0,
-                size: output.size,
-                source: Source::Generated(write, group.index()),
-                filler: None,
-            });
+            output.size = size(contents, group)?;
+            output.parts[0].size = output.size;
         }
         Ok(())
     }))
@@ -50,7 +43,7 @@ fn size(contents: &Contents, group: SectionId) -> Result<u64> {
 }
 
 /// The number of the piece is that of the input section.
-fn write(image: &Image, group: usize, out: &mut Cursor) -> Result<()> {
+pub fn write(image: &Image, group: usize, out: &mut Cursor) -> Result<()> {
     let group = image.sections.view(&image.resolved, SectionId(group as u32));
     out.put(elf::read::<u32>(group.contents()?, 0).unwrap_or(0));
     for member in members(image, group.id)? {

@@ -6,13 +6,12 @@
 use std::ops::Range;
 
 use super::{Contribution, ENTRIES_PER_PIECE};
-use crate::batches::Batches;
 use crate::classify::Standard;
 use crate::context::Cx;
 use crate::diagnostic::{Result, all};
 use crate::elf::{Cursor, Rela, Table};
 use crate::gather::Member;
-use crate::layout::{Contents, Output, Source};
+use crate::layout::{Contents, Output, Share};
 use crate::locate::Image;
 use crate::target::{Target, with_target};
 use crate::write::pass_on::Rewriter;
@@ -21,12 +20,13 @@ const SECTIONS_PER_CHUNK: usize = 2048;
 
 #[derive(Default)]
 pub struct KeptRelocations<'a> {
-    pieces: Vec<Piece<'a>>,
+    /// By piece of the table.
+    pieces: Vec<Vec<Source<'a>>>,
 }
 
-/// What one piece of the table is made from.
+/// Where some of the table's entries come from.
 #[derive(Clone)]
-enum Piece<'a> {
+enum Source<'a> {
     Sections(&'a [Member]),
     /// Some of the relocations of a section that has many.
     Slice(&'a Member, Range<usize>),
@@ -42,45 +42,71 @@ impl<'a> KeptRelocations<'a> {
         outputs: &mut [Output<'a>],
         frames: Option<usize>,
     ) -> Result<(Self, Contribution)> {
-        let mut sources = Vec::new();
-        for (index, output) in outputs.iter().enumerate() {
-            sources.extend(output.parts.iter().filter_map(|part| match part.source {
-                Source::Inputs(members) => Some((index, Piece::Sections(members))),
-                _ => None,
-            }));
-            if frames == Some(index) {
-                sources.extend((0..contents.frames.piece_count()).map(|piece| (index, Piece::Frames(piece))));
-            }
-        }
-        let cost = |(_, piece): &(usize, Piece)| match piece {
-            Piece::Sections(members) => members.len(),
-            _ => SECTIONS_PER_CHUNK,
-        };
-        let batches = Batches::whole(sources.iter().map(cost), SECTIONS_PER_CHUNK);
-        let counted = cx.for_each("count relocations", batches.iter(), |spans| {
-            let mut counted = Vec::with_capacity(spans.len());
-            for (output, piece) in spans.iter().map(|span| &sources[span.list]) {
-                piece.measure(contents, |piece, count| counted.push((*output, piece, count)))?;
+        let (all_outputs, after_frames) = (&*outputs, frames.map_or(0, |index| index + 1));
+        let runs = |range| Share::cut(all_outputs, range, SECTIONS_PER_CHUNK).into_iter().map(Portion::Runs);
+        let of_frames = frames.into_iter().flat_map(|output| {
+            (0..contents.frames.piece_count()).map(move |piece| Portion::Frames { output, piece })
+        });
+        let portions = runs(0..after_frames).chain(of_frames).chain(runs(after_frames..outputs.len()));
+        let counted = cx.for_each("count relocations", portions, |portion| {
+            let mut counted = Counted::default();
+            match portion {
+                Portion::Frames { output, piece } => counted.add(contents, output, Source::Frames(piece))?,
+                Portion::Runs(share) => (share.runs(all_outputs)).try_for_each(|(output, _, members)| {
+                    counted.add(contents, output, Source::Sections(members))
+                })?,
             }
             Ok(counted)
         });
 
         let entry_size = contents.resolved.target.format.size::<Rela>();
         let (mut pieces, mut sizes, mut end) = (Vec::new(), Vec::new(), 0);
-        for (output, piece, count) in all(counted)?.into_iter().flatten() {
-            let (range, size) = (&mut outputs[output].relocations, count as u64 * entry_size);
-            *range = if range.is_empty() { end } else { range.start }..end + size;
-            end += size;
-            pieces.push(piece);
-            sizes.push(size);
+        for counted in all(counted)? {
+            for (output, count) in counted.by_output {
+                let (range, size) = (&mut outputs[output].relocations, count as u64 * entry_size);
+                *range = if range.is_empty() { end } else { range.start }..end + size;
+                end += size;
+            }
+            for (sources, count) in counted.pieces {
+                pieces.push(sources);
+                sizes.push(count as u64 * entry_size);
+            }
         }
         let alignment = contents.resolved.target.format.word_size();
         Ok((Self { pieces }, Contribution::new(Standard::KeptRelocations, alignment, sizes, write)))
     }
 }
 
-impl<'a> Piece<'a> {
-    /// Reports the piece, or its parts if it is large, with the number of relocations. An empty one is left out.
+/// What one chunk counts.
+enum Portion {
+    Runs(Share),
+    Frames { output: usize, piece: usize },
+}
+
+/// Two lists with numbers of relocations, in the order of the table.
+#[derive(Default)]
+struct Counted<'a> {
+    by_output: Vec<(usize, usize)>,
+    pieces: Vec<(Vec<Source<'a>>, usize)>,
+}
+
+impl<'a> Counted<'a> {
+    fn add(&mut self, contents: &Contents<'a>, output: usize, source: Source<'a>) -> Result<()> {
+        source.measure(contents, |source, count| {
+            self.by_output.push((output, count));
+            match self.pieces.last_mut() {
+                Some((sources, total)) if *total + count <= ENTRIES_PER_PIECE => {
+                    sources.push(source);
+                    *total += count;
+                }
+                _ => self.pieces.push((vec![source], count)),
+            }
+        })
+    }
+}
+
+impl<'a> Source<'a> {
+    /// Reports the source, or its parts if it is large, with the number of relocations. An empty one is left out.
     fn measure(&self, contents: &Contents<'a>, mut found: impl FnMut(Self, usize)) -> Result<()> {
         let count_of = |member: &Member| -> Result<usize> {
             Ok(contents.sections.view(&contents.resolved, member.section).relocations()?.len())
@@ -106,19 +132,20 @@ impl<'a> Piece<'a> {
 }
 
 fn write(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
-    with_target!(image.resolved.target.machine, T => write_for::<T>(image, piece, out))
+    let mut sources = image.layout.tables.kept_relocations.pieces[piece].iter();
+    with_target!(image.resolved.target.machine, T => sources.try_for_each(|source| write_from::<T>(image, source, out)))
 }
 
-fn write_for<T: Target>(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
+fn write_from<T: Target>(image: &Image, source: &Source, out: &mut Cursor) -> Result<()> {
     let mut write_section = |member: &Member, choose: &dyn Fn(Table<Rela>) -> Table<Rela>| {
         let view = image.sections.view(&image.resolved, member.section);
         let start = image.location(image.layout.placements.of_plain(member.section));
         Rewriter::new(image, view).write::<T>(choose(view.relocations()?), image.value_in_file(start), out)
     };
-    match &image.layout.tables.kept_relocations.pieces[piece] {
-        Piece::Sections(members) => members.iter().try_for_each(|member| write_section(member, &|all| all)),
-        Piece::Slice(member, range) => write_section(member, &|all| &all[range.clone()]),
-        Piece::Frames(piece) => {
+    match source {
+        Source::Sections(members) => members.iter().try_for_each(|member| write_section(member, &|all| all)),
+        Source::Slice(member, range) => write_section(member, &|all| &all[range.clone()]),
+        Source::Frames(piece) => {
             let start = image.value_in_file(image.frames_start());
             image.frames.records(*piece, &image.sections, &image.live).try_for_each(
                 |(table, record, offset)| {

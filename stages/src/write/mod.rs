@@ -9,15 +9,17 @@ mod plan;
 mod queue;
 pub mod relocate;
 mod sink;
+mod slices;
 mod text;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use plan::{Chunk, Piece, Slice, Work};
+use plan::{Chunk, Piece, Work};
 use queue::Queue;
 use relocate::{Relocator, Window};
 pub use sink::{Sink, folder_of};
+use slices::Slice;
 use sluice_graphs::Sender;
 pub use text::transcribe;
 

@@ -1,26 +1,22 @@
 //! Cuts the file into chunks. The cuts depend only on the layout, so the build id does too.
 
 use super::headers;
-use crate::classify::Flags;
+use super::slices::{Slice, Slices};
 use crate::context::Cx;
 use crate::diagnostic::{Result, text};
-use crate::elf::{self, Rela, Table};
+use crate::elf;
 use crate::gather::Member;
-use crate::ids::SectionId;
 use crate::layout::{Filler, Output, Source};
 use crate::locate::Image;
-use crate::synthetic::WritePiece;
+use crate::synthetic::{WritePiece, groups};
 
-const CHUNK_SIZE: u64 = 256 << 10;
+pub const CHUNK_SIZE: u64 = 256 << 10;
 /// Only a table or a section that cannot be cut makes a larger one.
 pub const LARGEST_USUAL_CHUNK: usize = 3 * CHUNK_SIZE as usize;
 /// A byte of a table of records takes about this many times as long as a byte of an input section.
 const TABLE_COST: u64 = 4;
-const CUTS_PER_CHUNK: usize = 16;
 /// A larger gap is left as a hole in the file.
 const LARGEST_FILLED_GAP: u64 = 64 << 10;
-/// A rewritten instruction sequence reaches less far than this from its relocation.
-const CODE_MARGIN: u64 = 32;
 
 pub struct Chunk<'a> {
     pub offset: u64,
@@ -50,13 +46,6 @@ pub enum Work<'a> {
     Generated(WritePiece, usize),
 }
 
-/// A part of a huge input section, with the relocations that fall in it.
-pub struct Slice<'a> {
-    pub section: SectionId,
-    pub start: u64,
-    pub relocations: Table<'a, Rela>,
-}
-
 pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<Chunk<'a>>> {
     let layout = &image.layout;
     let mut chunks = Vec::new();
@@ -77,7 +66,8 @@ pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<C
         let size = layout.headers_size(layout.segments.len());
         add(&mut chunks, table(0, size, headers::write_file_headers as WritePiece, 0));
     }
-    outputs.into_iter().try_for_each(|output| add_section(cx, image, output, may_slice, &mut chunks))?;
+    let mut slices = if may_slice { Slices::cut(cx, image, &outputs)? } else { Slices::default() };
+    outputs.into_iter().for_each(|output| add_section(image, output, &mut slices, &mut chunks));
     let mut offset = layout.section_headers_offset;
     for (number, size) in headers::section_header_pieces(image).enumerate().filter(|_| !layout.is_flat()) {
         add(&mut chunks, table(offset, size, headers::write_section_headers, number));
@@ -104,7 +94,8 @@ pub fn plan_section<'a>(
     };
     let mut chunks =
         vec![Chunk { offset: output.offset, size: 0, pieces: vec![nothing(output.offset)], surcharge: 0 }];
-    add_section(cx, image, output, may_slice, &mut chunks)?;
+    let mut slices = if may_slice { Slices::cut(cx, image, &[output])? } else { Slices::default() };
+    add_section(image, output, &mut slices, &mut chunks);
     add(&mut chunks, nothing(output.offset + output.size));
     let mut start = output.offset;
     for chunk in &mut chunks {
@@ -115,13 +106,7 @@ pub fn plan_section<'a>(
     Ok(chunks)
 }
 
-fn add_section<'a>(
-    cx: &Cx,
-    image: &Image<'_, 'a>,
-    output: &Output<'a>,
-    may_slice: bool,
-    chunks: &mut Vec<Chunk<'a>>,
-) -> Result<()> {
+fn add_section<'a>(image: &Image, output: &Output<'a>, slices: &mut Slices<'a>, chunks: &mut Vec<Chunk<'a>>) {
     // Execution runs through the gaps in `.init` and `.fini`.
     let is_code = output.has_flag(elf::SHF_EXECINSTR);
     for part in output.parts.iter().filter(|part| part.size > 0) {
@@ -132,13 +117,11 @@ fn add_section<'a>(
             Piece { offset, size, address, has_nops, is_code, work, name: output.name }
         };
         match part.source {
-            Source::Inputs([member])
-                if may_slice
-                    && member.size > 2 * CHUNK_SIZE
-                    && image.edited.of(member.section).is_empty()
-                    && !image.sections.get(member.section).flags.contains(Flags::REVERSED) =>
-            {
-                for (slice, size) in slices(cx, image, member, is_code)? {
+            Source::Inputs(_) if let Some(group) = groups::input_of(output) => {
+                add(chunks, piece(0, part.size, Work::Generated(groups::write, group.index())))
+            }
+            Source::Inputs([member]) if let Some(slices) = slices.take(member) => {
+                for (slice, size) in slices {
                     add(chunks, piece(slice.start, size, Work::Slice(slice)));
                 }
             }
@@ -163,7 +146,6 @@ fn add_section<'a>(
             }
         }
     }
-    Ok(())
 }
 
 fn add<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>) {
@@ -189,56 +171,6 @@ fn add<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>) {
             });
         }
     }
-}
-
-/// Cuts a huge section near each multiple of the chunk size. Looking for the cuts faults in the pages of the
-/// relocation table, so that is shared out too.
-fn slices<'a>(
-    cx: &Cx,
-    image: &Image<'_, 'a>,
-    member: &Member,
-    is_code: bool,
-) -> Result<Vec<(Slice<'a>, u64)>> {
-    let relocations = image.sections.view(&image.resolved, member.section).relocations()?;
-    let targets: Vec<u64> = (1..member.size / CHUNK_SIZE).map(|number| number * CHUNK_SIZE).collect();
-    let cuts = cx.for_each("slice", targets.chunks(CUTS_PER_CHUNK), |targets| {
-        targets.iter().filter_map(|&target| cut_near(relocations, target, is_code)).collect::<Vec<_>>()
-    });
-    let (mut slices, mut start, mut first) = (Vec::new(), 0, 0);
-    for (end, count) in cuts
-        .into_iter()
-        .flatten()
-        .filter(|&(end, _)| end < member.size)
-        .chain([(member.size, relocations.len())])
-    {
-        if end > start && count >= first {
-            slices.push((
-                Slice { section: member.section, start, relocations: &relocations[first..count] },
-                end - start,
-            ));
-            (start, first) = (end, count);
-        }
-    }
-    Ok(slices)
-}
-
-/// An offset across which lies no field and no instruction that may be rewritten, and the number of
-/// relocations before it.
-fn cut_near(relocations: Table<Rela>, target: u64, is_code: bool) -> Option<(u64, usize)> {
-    let offset = |index: usize| relocations.get(index).map(|entry| entry.get().r_offset);
-    let (before, after) = if is_code { (CODE_MARGIN, CODE_MARGIN) } else { (size_of::<u64>() as u64, 0) };
-    for count in relocations.partition_point(|entry| entry.get().r_offset < target)..=relocations.len() {
-        let clear =
-            count.checked_sub(1).and_then(offset).map_or(0, |last| last.saturating_add(before)).max(target);
-        match offset(count) {
-            _ if clear >= target + CHUNK_SIZE => break,
-            // In data, one field ends where the next begins at the latest.
-            Some(next) if !is_code => return Some((clear.min(next), count)),
-            Some(next) if next < clear + after => {}
-            _ => return Some((clear, count)),
-        }
-    }
-    None
 }
 
 impl Chunk<'_> {
