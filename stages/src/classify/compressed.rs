@@ -54,6 +54,15 @@ pub fn expanded_header(file: &ObjectFile, index: u32, header: &SectionHeader) ->
     Ok(SectionHeader { sh_size: size, sh_addralign: alignment, ..*header })
 }
 
+/// The size of a section once it is expanded, if it has to be. Damage is reported if the link comes to use it.
+pub fn plain_size(file: &ObjectFile, header: &SectionHeader) -> u64 {
+    let is_compressed = header.sh_flags & u64::from(elf::SHF_COMPRESSED) != 0
+        || file.elf.section_name_onwards(header).starts_with(b".zdebug");
+    let parsed =
+        is_compressed.then(|| Compressed::parse(file.elf.contents(header).ok()?, file.elf.class).ok());
+    parsed.flatten().map_or(header.sh_size, |compressed| compressed.size)
+}
+
 impl<'a> Expanded<'a> {
     #[cold]
     pub fn contents(&self, section: SectionId) -> &'a [u8] {

@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::compressed::plain_size;
 use crate::batches::{Batches, Span};
 use crate::context::{self, Cx};
 use crate::diagnostic::{Problem, Result, all};
@@ -173,7 +174,11 @@ impl Survey<'_> {
                 [resolved.objects.partition_point(|other| other.first_section <= winner.0) - 1];
             let (_, kept) = read_group(keeper, &keeper.file.elf.header(keeper.index_of(winner))?)?;
             if let Some(twin) = kept.first().map(Unaligned::get)
-                && keeper.file.elf.header(twin).is_ok_and(|twin| twin.sh_size == header.sh_size)
+                && keeper
+                    .file
+                    .elf
+                    .header(twin)
+                    .is_ok_and(|twin| plain_size(keeper.file, &twin) == plain_size(object.file, &header))
             {
                 self.twins.push((object.section(first), keeper.section(twin)));
             }
