@@ -2,7 +2,7 @@
 
 use crate::classify::Standard;
 use crate::options::{Machine, Options, OutputKind, Paging};
-use crate::target::{GotBase, describe};
+use crate::target::{GotBase, PltStyle, describe};
 
 const LOADER_TABLES: &str =
     ".interp .note.gnu.build-id .hash .gnu.hash .dynsym .dynstr .gnu.version .gnu.version_d .gnu.version_r";
@@ -30,6 +30,7 @@ pub(crate) fn default_script_for(options: &Options, machine: Machine) -> String 
     let word = target.format.word_size();
     let base = if options.kind.is_position_independent() { 0 } else { target.image_base };
     let has_small_data = target.window.is_some_and(|window| (window.place_of)(b".sdata").is_some());
+    let reserved_slots = (target.plt)(PltStyle::default()).reserved_slots as u64;
     let bind_now = options.dynamic.bind_now;
     let (has_toc, has_index) = (target.got_base == GotBase::Toc, target.customs.has_unwind_index);
     // A line that starts with the name of one of these conditions, in brackets, depends on it.
@@ -66,7 +67,7 @@ pub(crate) fn default_script_for(options: &Options, machine: Machine) -> String 
         ("@BASE@", format!("{base:#x}")),
         ("@WORD@", word.to_string()),
         ("@TOC@", if has_toc { " .toc" } else { "" }.into()),
-        ("@RESERVED@", (3 * word).to_string()),
+        ("@RESERVED@", (reserved_slots * word).to_string()),
         ("@REL@", if target.format.has_addends { "rela" } else { "rel" }.into()),
         ("@LOADER_TABLES@\n", each(LOADER_TABLES, "")),
         ("@UNLOADED@\n", each(UNLOADED, "0 ")),

@@ -3,7 +3,7 @@
 use crate::elf::Cursor;
 
 /// What a link asks of its PLT.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct PltStyle {
     /// Whether indirect branches may land only on marked instructions.
     pub is_marked: bool,
