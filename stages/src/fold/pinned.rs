@@ -70,6 +70,8 @@ pub fn find(cx: &Cx, program: Program, remarks: &Remarks) -> Result<Pinned> {
             let exported = bindings.filter(|binding| binding.traits.contains(Traits::EXPORTED));
             exported.for_each(|binding| pin(&pinned.compared, binding.node));
         });
+        // The program may know these under the names that a script or `--defsym` gives them.
+        symbols.script.used.iter().for_each(|&(_, node)| pin(&pinned.compared, node));
         let is_unlisted = |span: &&Span| !pinned.has_list.contains(span.list);
         all(cx.for_each("find taken addresses", sections.batches.iter(), |spans| {
             spans.iter().filter(is_unlisted).try_for_each(

@@ -17,7 +17,7 @@ use crate::ids::{Referent, SectionId};
 use crate::merge::Merged;
 use crate::resolve::Object;
 use crate::storage::Interner;
-use crate::target::{Formula, Target, with_target};
+use crate::target::{Base, Formula, Howto, Target, with_target};
 use crate::unwind::{Fde, FrameTable, Record, Unwind};
 
 const SECTIONS_PER_CHUNK: usize = 512;
@@ -233,7 +233,7 @@ impl<'r, 'a> Signer<'r, 'a> {
         };
         // The loader may send two names to different places, however alike our own definitions are.
         let is_only_a_place = !traits.intersects(Traits::UNUSUAL | Traits::PROVIDED)
-            && T::howto(entry.kind()).is_some_and(|howto| howto.formula != Formula::Size);
+            && T::howto(entry.kind()).is_some_and(|howto| !depends_on_symbol(howto));
         let place = self.standings.get(node as usize).filter(|_| is_only_a_place).and_then(|standing| {
             Some(match *standing {
                 Standing::Unique => (Tag::Section, node, value),
@@ -248,6 +248,13 @@ impl<'r, 'a> Signer<'r, 'a> {
         });
         Ok(place.unwrap_or((Tag::Symbol, number, 0)))
     }
+}
+
+/// Whether two symbols at one place can give different results. Each has a slot of its own, and an outliner may leave
+/// the page of a slot in one section and the offset in another.
+#[inline]
+fn depends_on_symbol(Howto { formula, base, .. }: Howto) -> bool {
+    formula == Formula::Size || (formula == Formula::Slot && matches!(base, Base::Page | Base::OwnPage))
 }
 
 impl Draft {
