@@ -18,10 +18,12 @@ const GNU_MAGIC: &[u8] = b"ZLIB";
 /// What a section is called once it is expanded.
 #[inline]
 pub fn plain_name(name: &[u8]) -> Cow<'_, [u8]> {
-    match name.strip_prefix(b".zdebug") {
-        Some(rest) => [b".debug", rest].concat().into(),
-        None => name.into(),
-    }
+    if has_older_name(name) { [b".", &name[2..]].concat().into() } else { name.into() }
+}
+
+#[inline]
+pub fn has_older_name(name: &[u8]) -> bool {
+    name.starts_with(b".zdebug")
 }
 
 pub struct Compressed<'a> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::compressed::Compressed;
+use super::compressed::{Compressed, has_older_name};
 use super::object::ObjectFile;
 use super::*;
 use crate::batches::cut;
@@ -158,7 +158,7 @@ impl Leb128<'_> {
 /// Relocations apply to a compressed section's real bytes, so that is where its addends are.
 fn expanded_contents<'a>(elf: &ElfFile<'a>, header: &SectionHeader) -> Parsed<Cow<'a, [u8]>> {
     let bytes = elf.contents(header)?;
-    if header.sh_flags & u64::from(SHF_COMPRESSED) == 0 {
+    if header.sh_flags & u64::from(SHF_COMPRESSED) == 0 && !has_older_name(elf.section_name_onwards(header)) {
         return Ok(bytes.into());
     }
     // Damage is reported if the section is linked.
