@@ -10,6 +10,9 @@ for body in '' '. = 0x1000; .text : { *(.text) }' '.all 0x1000 : { *(.text .roda
      .data : { *(.data) } .bss : { *(.bss) } end = .; /DISCARD/ : { *(rw2) } code : { marker = .; }'; do
     script_like_gnu_ld a.o b.o <<< "SECTIONS { $body }"
 done
+# The script's own data, such as a checksum that ends the image, is no model for them.
+object plain .text:ax:4:4 ro:a:2 .data:aw:1 zero:awb:4
+script_like_gnu_ld plain.o <<< 'SECTIONS { .text 0x1000 : { *(.text) } .data : { *(.data) } .checksum : { LONG(1) } }'
 like_gnu_ld a.o b.o --unique
 like_gnu_ld a.o b.o --unique='.text*'
 holds "$(sections | grep -c ' \.text ') >= 1 && $(sections | grep -c ' \.text\.b ') == 1"

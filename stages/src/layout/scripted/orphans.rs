@@ -209,11 +209,13 @@ fn model(sections: &[(usize, &Draft)], orphan: &Draft, kind: Kind) -> Option<usi
         Kind::Zeroed => Features::ALLOCATED,
         _ => Features::DEBUG,
     };
+    // An empty section could be of any type. One that has only the script's own data is of none.
+    let has_type = |draft: &Draft| match draft.attributes {
+        Some(_) => draft.own_attributes().kind == orphan.own_attributes().kind,
+        None => !draft.has_flag(SHF_ALLOC),
+    };
     let is_like = |draft: &Draft, mask: Features, same_type: bool| {
-        !(features(draft) ^ own).intersects(mask)
-            && (!same_type
-                || draft.attributes.is_none()
-                || draft.own_attributes().kind == orphan.own_attributes().kind)
+        !(features(draft) ^ own).intersects(mask) && (!same_type || has_type(draft))
     };
     if kind == Kind::ThreadLocal {
         // The template is in one piece, with its zeroed part last.
