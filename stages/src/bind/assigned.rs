@@ -11,7 +11,7 @@ use crate::classify::Sections;
 use crate::context::Link;
 use crate::diagnostic::Result;
 use crate::elf::{self, object::Home};
-use crate::ids::{Map, NameId, SectionId, SymbolId};
+use crate::ids::{Map, NameId, SectionId, Set, SymbolId};
 use crate::options::Name;
 use crate::script::{Definitions, Guess, Interest, Value};
 
@@ -20,6 +20,8 @@ pub struct ScriptSymbols {
     pub definitions: Definitions,
     /// What the names in expressions mean apart from the script's own assignments. Absent if nothing.
     pub meanings: Map<Name, Meaning>,
+    /// Those of them that are Thumb functions. An expression sees the address without the bit that says so.
+    pub with_state_bit: Set<Name>,
     /// The names that expressions use, whose definitions must survive garbage collection and the compiler. Each
     /// comes with its node, which an assignment to the same name may have hidden.
     pub used: Vec<(NameId, u32)>,
@@ -41,6 +43,13 @@ struct Original {
     meaning: Meaning,
     binding: Binding,
     kind: u8,
+    has_state_bit: bool,
+}
+
+impl Original {
+    fn new(meaning: Meaning, binding: Binding, kind: u8) -> Self {
+        Self { meaning, binding, kind, has_state_bit: false }
+    }
 }
 
 impl Finder<'_, '_> {
@@ -113,7 +122,9 @@ impl Finder<'_, '_> {
             );
         }
         let meanings = originals.iter().map(|(name, original)| (name.to_vec(), original.meaning)).collect();
-        Ok(ScriptSymbols { definitions, meanings, used })
+        let with_state_bit = originals.iter().filter(|(_, original)| original.has_state_bit);
+        let with_state_bit = with_state_bit.map(|(name, _)| name.to_vec()).collect();
+        Ok(ScriptSymbols { definitions, meanings, with_state_bit, used })
     }
 
     fn original(
@@ -124,12 +135,12 @@ impl Finder<'_, '_> {
         nodes: Nodes,
     ) -> Result<Option<Original>> {
         if let Some(&Provision { value, binding }) = self.found.get(&name) {
-            return Ok(Some(Original { meaning: Meaning::Provided(value), binding, kind: elf::STT_NOTYPE }));
+            return Ok(Some(Original::new(Meaning::Provided(value), binding, elf::STT_NOTYPE)));
         }
         let winner = self.bids.winner(name);
         if winner.class() <= Class::Reference {
             let binding = Binding { node: Nodes::NONE, traits: Traits::empty() };
-            let imported = Original { meaning: Meaning::Imported, binding, kind: elf::STT_NOTYPE };
+            let imported = Original::new(Meaning::Imported, binding, elf::STT_NOTYPE);
             return Ok(self.resolved.import(name).map(|_| imported));
         }
         let SymbolId { object, index } = winner.symbol();
@@ -138,19 +149,20 @@ impl Finder<'_, '_> {
         if winner.class() == Class::Common {
             let binding = commons.binding(name, nodes);
             let meaning = Meaning::Common((binding.node - nodes.first_common) as usize);
-            return Ok(Some(Original {
-                meaning,
-                binding,
-                kind: if kind == elf::STT_TLS { kind } else { elf::STT_OBJECT },
-            }));
+            let kind = if kind == elf::STT_TLS { kind } else { elf::STT_OBJECT };
+            return Ok(Some(Original::new(meaning, binding, kind)));
         }
         let malformed = |cause| object.file.malformed(cause);
+        let has_state_bit = self.resolved.target.customs.has_state_bit
+            && matches!(kind, elf::STT_FUNC | elf::STT_GNU_IFUNC)
+            && symbol.st_value & 1 == 1;
+        let value = symbol.st_value - u64::from(has_state_bit);
         let meaning = match object.file.home(index, &symbol).map_err(malformed)? {
-            Home::Section(section) => Meaning::InSection(object.section(section), symbol.st_value),
-            _ => Meaning::Absolute(symbol.st_value),
+            Home::Section(section) => Meaning::InSection(object.section(section), value),
+            _ => Meaning::Absolute(value),
         };
         let binding = Binding::of_definition(object, sections, index, &symbol).map_err(malformed)?;
-        Ok(Some(Original { meaning, binding, kind }))
+        Ok(Some(Original { meaning, binding, kind, has_state_bit }))
     }
 }
 

@@ -179,15 +179,20 @@ impl<'s, 'a> Calculator<'s, 'a> {
             Known { link: self.link, layout, sections: &self.sections, headers_size: self.headers_size };
         let homes = homes(layout);
         let locations = self.evaluator.assigned.iter().zip(&self.sites).map(|(assigned, site)| {
-            let Some(Assigned { value, is_from_dot, .. }) = *assigned else { return Location::absolute(0) };
+            let Some(Assigned { value, is_from_dot, alias }) = *assigned else {
+                return Location::absolute(0);
+            };
             let output = match value.base {
                 Base::Section(section) if layout.outputs[section].has_header => Some(section),
                 Base::Section(section) => homes[section],
                 _ if is_from_dot => homes.get(site.neighbour).or(homes.last()).copied().flatten(),
                 _ => None,
             };
+            // An alias of a Thumb function is one too.
+            let has_state_bit =
+                alias.is_some_and(|name| layout.contents.symbols.script.with_state_bit.contains(name));
             Location {
-                address: value.address(&known),
+                address: value.address(&known) | u64::from(has_state_bit),
                 output: output.map_or(Location::NO_OUTPUT, |it| it as u32),
             }
         });
