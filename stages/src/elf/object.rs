@@ -26,6 +26,11 @@ pub enum Home {
     Section(u32),
 }
 
+/// Whether a symbol is only the assembler's. `$x` and the like mark where code and data begin.
+pub fn is_label(name: &[u8]) -> bool {
+    matches!(name, [] | [b'.', b'L', ..] | [b'$', ..])
+}
+
 impl<'a> ObjectFile<'a> {
     pub fn parse(origin: Origin<'a>, data: &'a [u8], target: &Description, arena: &'a Arena) -> Parsed<Self> {
         let mut elf = ElfFile::parse(data, arena)?;

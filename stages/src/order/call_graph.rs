@@ -9,7 +9,7 @@ use super::lists::{Definitions, Line, read_lines};
 use super::{Orderer, Priorities, Source};
 use crate::context::Cx;
 use crate::diagnostic::{Problem, Result, all};
-use crate::elf::object::Home;
+use crate::elf::object::{Home, is_label};
 use crate::elf::{self, Malformed, Parsed, RelocationInfo, SectionHeader};
 use crate::ids::{Map, SectionId};
 use crate::resolve::Object;
@@ -179,7 +179,8 @@ impl<'a> Orderer<'_, 'a> {
                     && let Some(&rank) = ranks.get(&object.section(section))
                     && elf::st_type(symbol.st_info) != elf::STT_SECTION
                 {
-                    names.extend(object.file.symbol_name(index).ok().map(|name| (rank, name)));
+                    let name = object.file.symbol_name(index).ok().filter(|name| !is_label(name));
+                    names.extend(name.map(|name| (rank, name)));
                 }
             }
         }

@@ -25,7 +25,7 @@ succeeds link main.o -Wl,--call-graph-ordering-file=calls,--print-symbol-order=c
 says 'warning: .*absent'
 prints 6 run
 prints 'rare rare_callee busy leaf idle main' order
-prints 'rare rare_callee busy leaf' xargs < <(grep -v '^\$' chosen)
+prints 'rare rare_callee busy leaf' xargs < chosen
 
 echo 'busy leaf often' > faulty
 fails link main.o -Wl,--call-graph-ordering-file=faulty

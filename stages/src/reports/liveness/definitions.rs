@@ -4,7 +4,7 @@ use super::Liveness;
 use crate::batches::Batches;
 use crate::bind::{Symbols, Traits};
 use crate::context::Cx;
-use crate::elf::object::Home;
+use crate::elf::object::{Home, is_label};
 use crate::elf::{self, Unaligned};
 use crate::ids::{ObjectId, Referent};
 use crate::resolve::{Object, Resolved};
@@ -91,9 +91,4 @@ fn defined_by<'a>(object: &Object<'a>, resolved: &Resolved<'a>, symbols: &Symbol
         (0..).zip(object.file.symbols.iter().map(Unaligned::get)).filter_map(definition).collect();
     list.sort_by_key(|symbol| (symbol.node, symbol.offset, std::cmp::Reverse(symbol.size)));
     list
-}
-
-/// `$x` and the like only mark where code and data begin.
-pub fn is_label(name: &[u8]) -> bool {
-    matches!(name, [] | [b'.', b'L', ..] | [b'$', ..])
 }

@@ -8,11 +8,12 @@ use std::fmt::Write;
 use sluice_graphs::render::printable;
 
 use super::Liveness;
-use super::definitions::{Definition, is_label};
+use super::definitions::Definition;
 use super::patterns::Patterns;
 use crate::bind::{Nodes, Traits};
 use crate::context::Cx;
 use crate::diagnostic::Place;
+use crate::elf::object::is_label;
 use crate::elf::{self, Rela, RelocationInfo};
 use crate::ids::{Map, NameId, Referent, SectionId, Set};
 use crate::mark::{Root, Via};
