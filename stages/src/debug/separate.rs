@@ -35,7 +35,7 @@ pub fn separate_debug_file<'r, 'a>(
     mut image: Image<'r, 'a>,
     digests: Sender<Digest>,
 ) -> Result<Image<'r, 'a>> {
-    let Some(path) = path(cx)? else { return Ok(image) };
+    let Some(path) = path(cx, &image)? else { return Ok(image) };
     if image.layout.is_flat() {
         return Err(Problem::Conflict("--separate-debug-file needs an ELF output".into()).into());
     }
@@ -70,12 +70,12 @@ pub fn separate_debug_file<'r, 'a>(
 }
 
 /// An output such as `/dev/null` is no place to put another file beside.
-fn path(cx: &Cx) -> Result<Option<PathBuf>> {
+fn path(cx: &Cx, image: &Image) -> Result<Option<PathBuf>> {
     if cx.options.keeps_relocations() {
         let conflict = "--emit-relocs needs the symbol table that --separate-debug-file takes away";
         return Err(Problem::Conflict(conflict.into()).into());
     }
-    let output = cx.options.output_path();
+    let output = image.resolved.directives.output_path(cx.options);
     let Some(path) = cx.options.debug.separate_file.as_deref().filter(|path| !path.as_os_str().is_empty())
     else {
         let is_file = output.metadata().ok().is_none_or(|old| old.is_file());

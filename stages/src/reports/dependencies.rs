@@ -26,7 +26,7 @@ pub fn write_dependencies(link: &Cx, inputs: Arc<Inputs>) -> Result<String> {
     let paths = paths.chain(link.options.order.files()).chain(lists).chain(symbols.retained.as_deref());
     let words: Vec<_> = paths.filter(|path| seen.insert(*path)).map(escape).collect::<Result<_>>()?;
 
-    let mut rules = [&escape(link.options.output_path())?[..], b":"].concat();
+    let mut rules = [&escape(inputs.directives.output_path(link.options))?[..], b":"].concat();
     for word in &words {
         rules.extend([b" \\\n  ", &word[..]].concat());
     }

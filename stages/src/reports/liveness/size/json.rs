@@ -35,7 +35,7 @@ pub fn write(cx: &Cx, liveness: &Liveness, sizes: &Sizes, limit: usize) -> Strin
     format!(
         "{{\"format\":{FORMAT},\"output\":{},\"gc_sections\":{},\"live_bytes\":{},\n\
          \"libraries\":{},\n\"objects\":{},\n\"symbols\":[\n{}\n]}}\n",
-        Value::from(cx.options.output_path().to_string_lossy()),
+        Value::from(liveness.resolved.directives.output_path(cx.options).to_string_lossy()),
         cx.options.gc_sections,
         sizes.live_bytes,
         sizes.libraries.iter().map(group).collect::<Value>(),
