@@ -123,6 +123,13 @@ fn most_busy(records: &[Record]) -> i32 {
     levels.max().unwrap()
 }
 
+/// No run may pass the limit. On a busy machine a second worker can come too late, so only some run has to have one.
+fn shares_up_to(limit: i32, run: impl Fn() -> Vec<Record>) {
+    let mut counts =
+        (0..50).map(|_| most_busy(&run())).inspect(|&busy| assert!(busy <= limit, "{busy} were busy"));
+    assert!(counts.any(|busy| busy > 1));
+}
+
 /// Returns the messages, which have been the same each time.
 fn try_every_schedule(link: &str) -> String {
     let desk = Desk::new();
@@ -222,7 +229,7 @@ fn under_make_with_two_slots_never_more_than_two_workers_are_busy() {
 
 #[test]
 fn under_make_a_lone_link_takes_the_free_slot() {
-    assert_eq!(most_busy(&make("+", 1)), 2);
+    shares_up_to(2, || make("+", 1));
 }
 
 #[test]
@@ -240,7 +247,7 @@ fn a_fifo_gets_its_tokens_back() {
         fs::File::options().read(true).write(true).custom_flags(libc::O_NONBLOCK).open(&path).unwrap();
     fifo.write_all(b"ab").unwrap();
     let flags = format!("MAKEFLAGS='-j3 --jobserver-auth=fifo:{}'", path.display());
-    assert!((2..=3).contains(&most_busy(&[desk.link(&flags, ",--threads=8")])));
+    shares_up_to(3, || vec![desk.link(&flags, ",--threads=8")]);
     assert!(!desk.run(&format!("{flags} {WORKING} broken.o -Wl,--threads=8")).status.success());
     let mut left = [0; 3];
     assert_eq!(fifo.read(&mut left).unwrap(), 2);

@@ -77,19 +77,24 @@ impl<'a> Rules<'a> {
             Identity::Standard(Standard::Frames)
         } else if self.stands_alone(header) {
             section.flags.set(Flags::GROUPED, self.keeps_groups && flags & SHF_GROUP != 0);
-            Identity::Alone(&file.section_name_onwards(header)[..=name.len()])
+            // An expanded `.zdebug` section has a name that is not in the file.
+            let in_file = file.section_name_onwards(header);
+            Identity::Alone(match in_file.get(..=name.len()) {
+                Some(key) if key.as_ptr() == name.as_ptr() => key,
+                _ => self.key(&[name, b"\0"]),
+            })
         } else if flags & SHF_LINK_ORDER != 0 {
             // The output section can describe only one other.
             let described = file.header(header.sh_link)?;
             let tag = [0, b'L', u8::from(flags & SHF_GNU_RETAIN != 0)];
             if self.stands_alone(&described) || described.sh_flags as u32 & (SET_APART | SHF_LINK_ORDER) != 0
             {
-                self.key(&[name, &tag, b"\0", &number(header.sh_link)])
+                Identity::Key(self.key(&[name, &tag, b"\0", &number(header.sh_link)]))
             } else {
-                self.key(&[name, &tag, file.section_name(&described)?])
+                Identity::Key(self.key(&[name, &tag, file.section_name(&described)?]))
             }
         } else if flags & SET_APART != 0 {
-            self.key(&[name, b"\0F", &(flags & SET_APART).to_le_bytes()])
+            Identity::Key(self.key(&[name, b"\0F", &(flags & SET_APART).to_le_bytes()]))
         } else {
             standard.map_or(Identity::Key(name), Identity::Standard)
         })
@@ -104,7 +109,7 @@ impl<'a> Rules<'a> {
         header.sh_type == SHT_GROUP || (self.keeps_groups && flags & SHF_GROUP != 0) || pads_badly
     }
 
-    fn key(&mut self, parts: &[&[u8]]) -> Identity<'a> {
+    fn key(&mut self, parts: &[&[u8]]) -> &'a [u8] {
         let size = parts.iter().map(|part| part.len()).sum();
         if self.block.len() < size {
             self.block = self.arena.zeroed(size.max(KEY_BLOCK_SIZE));
@@ -112,7 +117,7 @@ impl<'a> Rules<'a> {
         let key = crate::batches::cut(&mut self.block, size);
         let mut out = Cursor::new(key);
         parts.iter().for_each(|part| out.put_bytes(part));
-        Identity::Key(key)
+        key
     }
 }
 

@@ -1,24 +1,25 @@
 //! Gather: lists the live input sections of each destination, in order, as runs.
 
+mod builder;
 mod sorted;
 
 use std::sync::Arc;
 
+use builder::Builder;
 use smallvec::SmallVec;
 use sorted::Sorter;
 
-use crate::batches::{Span, cut};
 use crate::bind::Symbols;
-use crate::classify::{Destination, Flags, Role, Sections, Standard, View};
-use crate::context::{Cx, Link, Remarks, roomy_list};
+use crate::classify::{Destination, Sections, Standard, View};
+use crate::context::{Cx, Remarks, roomy_list};
 use crate::diagnostic::{Result, all};
-use crate::elf::{self, Malformed, SectionHeader, align_up};
+use crate::elf::{self, SectionHeader, align_up};
 use crate::ids::SectionId;
 use crate::mark::Live;
 use crate::options::Options;
 use crate::order::Orderer;
 use crate::resolve::Resolved;
-use crate::storage::{Arena, prefetch_element};
+use crate::storage::Arena;
 
 /// A run is written in one go, so it is kept small, and a larger section is a run of its own.
 const RUN_SIZE: u64 = 128 << 10;
@@ -341,122 +342,6 @@ fn link_order(sections: &Sections, view: View, positions: Option<&[u32]>) -> Opt
         None => (sections.rank(destination), described.0),
         Some(positions) => (sections.rank(destination.output()), positions[described.index()]),
     })
-}
-
-/// Collects sections into runs, with one run open for each destination.
-struct Builder<'a> {
-    arena: &'a Arena,
-    passed_flags: u32,
-    /// By destination: one more than the index of its run in `open`.
-    numbers: Vec<u32>,
-    /// One for each of `touched`, and then spare ones.
-    open: Vec<OpenRun>,
-    touched: Vec<Destination>,
-    /// Their members are still in `members`, in the same order.
-    closed: Vec<(Destination, Run<'a>, usize)>,
-    members: Vec<Member>,
-}
-
-#[derive(Clone, Default)]
-struct OpenRun {
-    members: Vec<Member>,
-    extent: Extent,
-    attributes: Option<Attributes>,
-    has_priorities: bool,
-}
-
-impl<'a> Builder<'a> {
-    fn new(link: &Link<'a>) -> Self {
-        Self {
-            arena: link.arena(),
-            passed_flags: Attributes::passed_flags(link.options),
-            numbers: Vec::new(),
-            open: Vec::new(),
-            touched: Vec::new(),
-            closed: Vec::new(),
-            members: Vec::new(),
-        }
-    }
-
-    fn add_span(
-        &mut self,
-        resolved: &Resolved<'a>,
-        sections: &Sections<'a>,
-        live: &Live,
-        span: &Span,
-    ) -> Result<()> {
-        let object = &resolved.objects[span.list];
-        for (index, section) in (span.items.start as u32..).zip(&sections.of(object)[span.items.clone()]) {
-            let id = object.section(index);
-            prefetch_element(object.file.elf.headers, index as usize + 32);
-            if section.role == Role::Plain && live.has(id, section) {
-                self.add(View { id, section, object, expanded: sections.expanded })?;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn add(&mut self, view: View<'_, 'a>) -> Result<()> {
-        let (header, destination) = (view.header(), view.section.destination);
-        view.contents()?;
-        if header.sh_size > elf::MAX_SIZE
-            || (view.section.flags.contains(Flags::REVERSED) && header.sh_size % view.word_size() != 0)
-        {
-            return Err(view.object.file.malformed(Malformed("a section's size is out of range")));
-        }
-        let number = self.open_run(destination);
-        let member =
-            Member { section: view.id, alignment_log2: view.section.alignment_log2, size: header.sh_size };
-        if !self.open[number].extent.has_room_for(&member) {
-            self.close(number);
-        }
-        let run = &mut self.open[number];
-        run.has_priorities |=
-            matches!(destination.standard(), Some(Standard::InitArray | Standard::FiniArray))
-                && priority(view).0 != UNNUMBERED;
-        run.members.push(member);
-        run.extent.push(&member);
-        let attributes = Attributes::of(&header, self.passed_flags);
-        run.attributes = Some(run.attributes.map_or(attributes, |earlier| earlier.join(attributes)));
-        Ok(())
-    }
-
-    #[inline]
-    fn open_run(&mut self, destination: Destination) -> usize {
-        if let Some(&number @ 1..) = self.numbers.get(destination.index()) {
-            return number as usize - 1;
-        }
-        self.touched.push(destination);
-        self.numbers.resize(self.numbers.len().max(destination.index() + 1), 0);
-        self.numbers[destination.index()] = self.touched.len() as u32;
-        self.open.resize_with(self.open.len().max(self.touched.len()), OpenRun::default);
-        self.touched.len() - 1
-    }
-
-    fn close(&mut self, number: usize) {
-        let (destination, run) = (self.touched[number], &mut self.open[number]);
-        if let Some(attributes) = run.attributes.take() {
-            let (extent, has_priorities) =
-                (std::mem::take(&mut run.extent), std::mem::take(&mut run.has_priorities));
-            self.closed.push((
-                destination,
-                Run { members: &[], extent, attributes, has_priorities },
-                run.members.len(),
-            ));
-            self.members.append(&mut run.members);
-        }
-    }
-
-    fn finish(&mut self) -> Vec<(Destination, Run<'a>)> {
-        (0..self.touched.len()).for_each(|number| self.close(number));
-        self.touched.drain(..).for_each(|destination| self.numbers[destination.index()] = 0);
-        let mut members = self.arena.copy(&self.members);
-        self.members.clear();
-        let complete =
-            |(destination, run, count)| (destination, Run { members: cut(&mut members, count), ..run });
-        self.closed.drain(..).map(complete).collect()
-    }
 }
 
 #[cfg(test)]
