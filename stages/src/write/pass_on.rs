@@ -60,10 +60,21 @@ impl<'r, 'a> Rewriter<'r, 'a> {
         })
     }
 
-    /// In the REL format, the addend of a relocation is in the field that it will fill.
-    pub fn store_addends<T: Target>(&self, relocations: Table<Rela>, window: Window) -> Result<()> {
+    /// What `-r` does to a section's bytes. In the REL format, the addend of a relocation is in the field that it will
+    /// fill. In either format, the address of dead code gets its tombstone now, since no later link will fill it in.
+    pub fn update_fields<T: Target>(&self, relocations: Table<Rela>, window: Window) -> Result<()> {
+        let has_addends = T::DESCRIPTION.format.has_addends;
+        let is_loaded = self.view.section.flags.contains(Flags::LOADED);
+        if has_addends && (is_loaded || tombstone(self.image.link.options, self.view) == 0) {
+            return Ok(());
+        }
+        let is_address = |kind| T::howto(kind).is_some_and(|howto| howto.formula == Formula::Absolute);
         self.for_each::<T>(relocations, |entry, kept| {
-            if kept.r_addend != entry.r_addend {
+            let changes = match has_addends {
+                true => kept.kind() == NO_RELOCATION && is_address(entry.kind()),
+                false => kept.r_addend != entry.r_addend,
+            };
+            if changes {
                 let offset = entry.r_offset.wrapping_sub(window.input_offset) as usize;
                 match T::howto(entry.kind()).ok_or(Fault::UnknownType)?.field {
                     Field::Special => {
@@ -92,7 +103,7 @@ impl<'r, 'a> Rewriter<'r, 'a> {
                 Some((index, offset)) => {
                     Ok(elf::rela(0, entry.kind(), index, offset.wrapping_add_signed(entry.r_addend)))
                 }
-                None => self.replace_symbol::<T>(&entry),
+                None => self.replace_symbol(&entry),
             };
             if let Err(fault) = kept.and_then(|kept| visit(&entry, kept)) {
                 errors.0.push(fault.explain(self.image.link, &self.image.resolved, self.view, &entry));
@@ -102,7 +113,7 @@ impl<'r, 'a> Rewriter<'r, 'a> {
     }
 
     #[inline(never)]
-    fn replace_symbol<T: Target>(&self, entry: &Rela) -> Result<Rela, Fault> {
+    fn replace_symbol(&self, entry: &Rela) -> Result<Rela, Fault> {
         if let Some(location) = self.locate(entry)? {
             let (index, offset) = self.image.relative_to_section(location);
             return Ok(elf::rela(0, entry.kind(), index, offset.wrapping_add_signed(entry.r_addend)));
@@ -111,10 +122,8 @@ impl<'r, 'a> Rewriter<'r, 'a> {
         if is_loaded && entry.kind() != NO_RELOCATION && !may_refer_to_discarded(self.view) {
             return Err(Fault::Refused(Refusal::Discarded));
         }
-        // Symbol 0 has the value 0, so the addend is what the field will hold.
-        let is_address = T::howto(entry.kind()).is_some_and(|howto| howto.formula == Formula::Absolute);
-        let kind = if is_address && !is_loaded { entry.kind() } else { NO_RELOCATION };
-        Ok(elf::rela(0, kind, 0, tombstone(self.image.link.options, self.view)))
+        // For AArch64, GNU ld takes any other type without a symbol for an undefined reference.
+        Ok(elf::rela(0, NO_RELOCATION, 0, tombstone(self.image.link.options, self.view)))
     }
 
     /// `None` if the symbol's section was not linked.

@@ -88,10 +88,9 @@ impl<'r, 'a> Relocator<'r, 'a> {
     #[inline]
     pub fn apply<T: Target>(&self, relocations: Table<Rela>, window: Window) -> Result<()> {
         match self.view.section.flags.contains(Flags::LOADED) {
-            _ if self.image.link.options.is_partial() => match T::DESCRIPTION.format.has_addends {
-                true => Ok(()),
-                false => Rewriter::new(self.image, self.view).store_addends::<T>(relocations, window),
-            },
+            _ if self.image.link.options.is_partial() => {
+                Rewriter::new(self.image, self.view).update_fields::<T>(relocations, window)
+            }
             _ if let Some(shrinking) = &T::SHRINKING => {
                 self.apply_edited::<T>(shrinking, relocations, window)
             }

@@ -8,6 +8,8 @@ ld -r first.o second.o -o both.o
 ld -shared both.o -o both.so
 read -r begin end < <(od -An -tu4 -j $(($(section .debug_ranges offset both.so))) -N8 both.so)
 on sluice,bfd holds "$begin == 1 && $end <= 1"
+mkdir foreign
+ld.bfd -shared both.o -o foreign/both.so
 on sluice,bfd fails ld -r first.o third.o -o bad.o
 on sluice,bfd says 'discarded section' third.o
 
