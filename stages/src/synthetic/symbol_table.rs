@@ -167,6 +167,13 @@ impl<'a> Lister<'_, 'a> {
                 {
                     continue;
                 }
+                // Its records move one by one, which could leave a mapping symbol outside the output section.
+                Home::Section(section)
+                    if sections[section as usize].role == Role::Unwind
+                        && file.symbol_names.get(symbol.st_name as usize) == Some(&b'$') =>
+                {
+                    continue;
+                }
                 Home::Section(section)
                     if self.live.has(object.section(section), &sections[section as usize]) =>
                 {
