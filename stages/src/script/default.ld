@@ -108,7 +108,7 @@ SECTIONS
     *(.ldata .ldata.* .gnu.linkonce.l.*)
   }
   . = ALIGN(@WORD@);
-[small program]  PROVIDE(__global_pointer$ = MIN(ADDR(.sdata) + 0x800, MAX(ADDR(.data) + 0x800, . - 0x800)));
+[small program]  PROVIDE(__global_pointer$ = ABSOLUTE(MIN(ADDR(.sdata) + 0x800, MAX(ADDR(.data) + 0x800, . - 0x800))));
 [program]  _end = .;
 [library]  PROVIDE(_end = .);
   PROVIDE(end = .);
