@@ -30,7 +30,9 @@ pub fn write_map(cx: &Cx, image: Arc<Image>) -> Result<String> {
         parts.extend(cross_references(cx, &image).into_iter().map(String::into_bytes));
     }
     match asked.map.as_deref().filter(|path| path.as_os_str() != "-") {
-        Some(path) => super::save_parts(cx, &map_path(path, cx.options.output_path()), &parts),
+        Some(path) => {
+            super::save_parts(cx, &map_path(path, image.resolved.directives.output_path(cx.options)), &parts)
+        }
         None => Ok(String::from_utf8_lossy_owned(parts.concat())),
     }
 }
