@@ -19,6 +19,7 @@ use crate::mark::Live;
 use crate::options::Options;
 use crate::order::Orderer;
 use crate::resolve::Resolved;
+use crate::script::SortKey;
 use crate::storage::Arena;
 
 /// A run is written in one go, so it is kept small, and a larger section is a run of its own.
@@ -183,17 +184,24 @@ pub fn gather<'a>(
         live: &live,
         remarks: &remarks,
     };
+    // Ordering options overrule `--sort-section`, but not a script's own `SORT`.
+    let mut by_option = cx.options.layout.sort_sections;
     if cx.options.order.is_asked() {
+        if by_option.is_some() {
+            sort_rules(cx, &resolved, &sections, &mut runs, by_option.take());
+        }
         orderer.reorder(cx, &mut runs)?;
-        // The order that the ABI asks for has the last word.
+    }
+    sort_rules(cx, &resolved, &sections, &mut runs, by_option);
+    // The order that the ABI asks for has the last word.
+    if cx.options.order.is_asked() || sections.routes.is_some() {
         let positions = positions(cx.arena(), resolved.section_count, &runs);
         sort_lists(builder, &resolved, &sections, &mut runs, positions)?;
     }
     if cx.options.order.reorder_data || !live.demands.in_window.is_empty() {
         orderer.fill_window(cx, &mut runs);
     }
-    let named = follow_script(cx, &resolved, &sections, &mut runs);
-    Ok(Gathered { runs, named })
+    Ok(Gathered { named: named_by_script(&sections, &runs), runs })
 }
 
 /// `positions` gives the place of each section in its list, if that is no longer input order.
@@ -256,28 +264,35 @@ impl<'a> Run<'a> {
     }
 }
 
-/// Sorts what the script's rules sort, and returns the standard sections that it makes by name.
-fn follow_script<'a>(
+/// Sorts what the script's rules sort. `by_option` is a further key for all of them.
+fn sort_rules<'a>(
     cx: &Cx<'_, 'a>,
     resolved: &Resolved<'a>,
     sections: &Sections<'a>,
     lists: &mut [Runs<'a>],
-) -> Vec<Standard> {
-    let Some(routes) = &sections.routes else { return Vec::new() };
+    by_option: Option<SortKey>,
+) {
+    let Some(routes) = &sections.routes else { return };
     let in_use = (0..).map(Destination).zip(lists).filter(|(_, runs)| !runs.is_empty());
-    let mut named = Vec::new();
     let sorted = in_use.filter_map(|(destination, runs)| {
-        let name = sections.output_name(destination);
-        named.extend(Standard::FOUND_BY_NAME.into_iter().filter(|it| it.header().0.as_bytes() == name));
         let rules = &resolved.directives.script.rules;
-        Some((Sorter::new(rules, routes.rule(destination)?, cx.options.layout.sort_sections)?, runs))
+        Some((Sorter::new(rules, routes.rule(destination)?, by_option)?, runs))
     });
     cx.for_each("sort", sorted, |(sorter, runs)| {
         let mut members = runs.iter().flat_map(|run| run.members).copied().collect();
         sorter.sort(routes, &mut members, |member| sections.view(resolved, member.section));
         *runs = Run::recut(runs, cx.arena().copy(&members));
     });
-    named
+}
+
+fn named_by_script(sections: &Sections, lists: &[Runs]) -> Vec<Standard> {
+    if sections.routes.is_none() {
+        return Vec::new();
+    }
+    let in_use = (0..).map(Destination).zip(lists).filter(|(_, runs)| !runs.is_empty());
+    let names = in_use.map(|(destination, _)| sections.output_name(destination));
+    let standard = |name| Standard::FOUND_BY_NAME.into_iter().find(|it| it.header().0.as_bytes() == name);
+    names.filter_map(standard).collect()
 }
 
 impl<'a> Gathered<'a> {

@@ -24,8 +24,10 @@ use crate::resolve::Resolved;
 
 /// Each source of priorities has this many. Past that, its sections tie.
 const RANKS: usize = 1 << 29;
-/// Execution falls through the first two, and the others have their end marks in crtbegin and crtend.
-const FIXED: [&[u8]; 4] = [b".init", b".fini", b".ctors", b".dtors"];
+/// Execution falls through these input sections, whatever a script calls their output section.
+const FRAGMENTS: [&[u8]; 2] = [b".init", b".fini"];
+/// These output sections have their end marks in crtbegin and crtend.
+const MARKED_LISTS: [&[u8]; 2] = [b".ctors", b".dtors"];
 
 #[derive(Clone, Copy)]
 pub struct Orderer<'r, 'a> {
@@ -97,8 +99,9 @@ impl<'r, 'a> Orderer<'r, 'a> {
             lists[Standard::Text as usize].splice(..0, runs);
         }
         let movable = (0..).map(Destination).zip(lists).filter(|(destination, runs)| {
-            runs.first().is_some_and(|run| self.is_movable(self.view(run.members[0].section)))
-                && !FIXED.contains(&self.sections.output_name(*destination))
+            let first = runs.first().map(|run| self.view(run.members[0].section));
+            first.is_some_and(|first| self.is_movable(first) && !FRAGMENTS.contains(&first.name()))
+                && !MARKED_LISTS.contains(&self.sections.output_name(*destination))
         });
         cx.for_each("reorder", movable, |(_, runs)| {
             let mut members = runs.iter().map(|run| run.members).collect::<Vec<_>>().concat();
