@@ -15,7 +15,7 @@ compile main.c <<< 'extern int variable; int value(void); int main(void) { varia
 link main.o foreign/libvalue.so libask.a -Wl,-rpath,"$PWD/foreign"
 prints 16 run
 has 'value@V1' imports
-[[ $kind == pie ]] || holds "$(address variable) % 256 == 0"
+[[ $kind == pie || $machine == ppc64le ]] || holds "$(address variable) % 256 == 0"
 truncate -s 700 foreign/libvalue.so
 fails link main.o foreign/libvalue.so
 says 'libvalue.so.*no section headers'

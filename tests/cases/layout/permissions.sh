@@ -1,6 +1,7 @@
 # Code, constants and data get the permissions that they ask for, and no segment is writable and executable.
 # @for kind: static no-pie pie
 # @for separation: separate-code noseparate-code
+# @except arm separate-code: there the emulator lists code as only readable, whoever linked it
 compile main.c <<'EOF'
 const int constant = 1;
 int data = 1, zeroed;
