@@ -54,7 +54,7 @@ impl Link {
             findings.push("`.comment` does not name Sluice.".into());
         }
         // In this order, because the reference link overwrites maps and other side files.
-        if audits.contains("lint") && bytes.is_some() {
+        if audits.contains("lint") && bytes.as_ref().is_some_and(|bytes| bytes.starts_with(b"\x7fELF")) {
             findings.extend(self.lint());
         }
         if audits.contains("repeat") {

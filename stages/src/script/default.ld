@@ -74,9 +74,9 @@ SECTIONS
     *(.data.rel.ro .data.rel.ro.* .gnu.linkonce.d.rel.ro.*)
   }
   .dynamic : { *(.dynamic) }
+[toc now]  .plt : { *(.plt .iplt) }
 [now]  .got : { *(.got.plt) *(.got@TOC@) }
 [lazy]  .got : { *(.got@TOC@) }
-[toc now]  .plt : { *(.plt .iplt) }
 [paged now]  . = DATA_SEGMENT_RELRO_END(0, .);
 [paged lazy]  . = DATA_SEGMENT_RELRO_END(SIZEOF(.got.plt) >= @RESERVED@ ? @RESERVED@ : 0, .);
 [lazy]  .got.plt : { *(.got.plt) }

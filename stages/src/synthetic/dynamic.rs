@@ -80,13 +80,17 @@ pub fn plan_dynamic_tables<'a>(
         .tags(&resolved, &symbols, slots.entries)
         .for_each(|(tag, value)| dynamic.add_number(tag, value as usize));
     // The loader adds the load address to this entry where it stands, even if it has no use for it.
- match (slots.plt.ladder_tag(), cx.options.dynamic.is_read_only) {
-   (Some((tag, offset)), false) => dynamic.entries.push((tag, Value::Inside(resolved.target.customs.plt, offset))),
-   (Some(_), true) if !cx.options.dynamic.bind_now => {
-     return Err(Problem::Conflict(format!("on {}, -z rodynamic needs -z now", resolved.target.name)).into());
-   }
-   _ => {}
- }
+    match (slots.plt.ladder_tag(), cx.options.dynamic.is_read_only) {
+        (Some((tag, offset)), false) => {
+            dynamic.entries.push((tag, Value::Inside(resolved.target.customs.plt, offset)))
+        }
+        (Some(_), true) if !cx.options.dynamic.bind_now => {
+            return Err(
+                Problem::Conflict(format!("on {}, -z rodynamic needs -z now", resolved.target.name)).into()
+            );
+        }
+        _ => {}
+    }
     dynamic.add_flags(cx, &resolved, live.demands.text_relocation.is_some(), slots.got.uses_static_tls);
     (0..=cx.options.dynamic.spare_tags).for_each(|_| dynamic.add_number(DT_NULL, 0));
     Ok(dynamic)

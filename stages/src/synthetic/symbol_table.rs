@@ -161,6 +161,13 @@ impl<'a> Lister<'_, 'a> {
             }
             let is_merged = match file.home(index, &symbol)? {
                 Home::Absolute => false,
+                // The records of `.eh_frame` have moved, so a mapping symbol among them could point anywhere.
+                Home::Section(section)
+                    if sections[section as usize].role == Role::Unwind
+                        && elf::string_at(file.symbol_names, symbol.st_name)? == b"$d" =>
+                {
+                    continue;
+                }
                 // Its contents are not copied.
                 Home::Section(section)
                     if sections[section as usize].destination == Standard::UnwindIndex.into() =>
