@@ -25,6 +25,8 @@ pub use reproduction::{InputView, Reproduction};
 pub use sluice_graphs::render::NetworkFormat;
 pub use symbols::{Discard, Strip, SymbolOptions, Symbolic, Visibility};
 
+pub use crate::script::SortKey;
+
 /// A symbol or section name. ELF names are bytes and need not be UTF-8.
 pub type Name = Vec<u8>;
 
