@@ -9,6 +9,7 @@ import difflib
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 from collections import Counter
@@ -19,6 +20,8 @@ from units import Unit, random_unit, spares
 
 HERE = Path(__file__).resolve().parent
 TARGET = HERE.parents[1] / "target"
+# A command that takes this long has hung, however busy the machine is.
+SECONDS = 900
 
 
 class Bench:
@@ -82,7 +85,7 @@ class Bench:
         (folder / "commands").write_text("".join(f"{shlex.join(command)}\n" for command in commands))
         for command in commands:
             done = subprocess.run(
-                command, cwd=folder, capture_output=True, text=True, errors="replace", timeout=200
+                command, cwd=folder, capture_output=True, text=True, errors="replace", timeout=SECONDS
             )
             if done.returncode:
                 return False, f"{done.stdout}{done.stderr}{command[0]} ended with status {done.returncode}\n"
@@ -106,7 +109,9 @@ def main() -> int:
 
     counts: Counter[str] = Counter()
     seed = asked.first
-    while counts["agree"] + counts["differ"] < asked.programs:
+    # On this signal, the program at hand is the last.
+    signal.signal(signal.SIGTERM, lambda *_: counts.update(stop=1))
+    while counts["agree"] + counts["differ"] < asked.programs and not counts["stop"]:
         plan = Planner(seed, pool).program()
         works, expected = bench.build_and_run(plan, "bfd")
         if not works:
