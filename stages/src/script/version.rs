@@ -5,9 +5,10 @@ use super::pattern::Pattern;
 use super::syntax_error::{Failure, Parsed, SyntaxError};
 use super::token::{Spelling, Word, accept, deeper, expect, parse_all, word};
 
+/// An empty file is an error, as in GNU ld. It is what a failed generator leaves, and would export every symbol.
 pub fn parse_version_script(text: &[u8]) -> Result<Vec<VersionNode>, SyntaxError> {
     parse_all(text, |input| {
-        let mut nodes = Vec::new();
+        let mut nodes = vec![version_node(input)?];
         while !input.is_empty() {
             nodes.push(version_node(input)?);
         }
@@ -15,19 +16,21 @@ pub fn parse_version_script(text: &[u8]) -> Result<Vec<VersionNode>, SyntaxError
     })
 }
 
-/// A dynamic list is any number of `{ pattern; ... };` blocks.
+/// A dynamic list is one or more `{ pattern; ... };` blocks.
 pub fn parse_dynamic_list(text: &[u8]) -> Result<Vec<Pattern>, SyntaxError> {
     parse_all(text, |input| {
         let mut patterns = Vec::new();
-        while !input.is_empty() {
+        loop {
             let start = *input;
             let block = version_node(input)?;
             if block.name.is_some() || !block.locals.is_empty() {
                 return Err(Failure::at(start, "a dynamic list cannot have a version name or `local:`"));
             }
             patterns.extend(block.globals);
+            if input.is_empty() {
+                return Ok(patterns);
+            }
         }
-        Ok(patterns)
     })
 }
 

@@ -5,3 +5,8 @@ fails ld -shared x.o --version-script=broken.map
 says 'broken\.map:[0-9]'
 fails ld -shared x.o --version-script=absent.map
 says 'absent\.map'
+echo '/* nothing */' > empty.map
+for option in --version-script --dynamic-list; do
+    fails ld -shared x.o $option=empty.map
+    says 'empty\.map:[0-9]'
+done
