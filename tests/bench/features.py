@@ -84,8 +84,15 @@ def gdb_index(copies: int) -> Callable[[Job, Job], str]:
     """Copies of units that list their names, as lld and mold need. As in real C++, most code repeats."""
 
     def build(base: Job, job: Job) -> str:
-        job.write_args(replace(base.args(), objects_of(base), objects_of(base) * copies))
-        job.write_args([*job.args(), "--gdb-index", "--allow-multiple-definition"])
+        # wild links a file only once, however often it is named.
+        files = [
+            str(shutil.copy(path, job.folder / f"{number}-{Path(path).name}"))
+            for number in range(copies)
+            for path in objects_of(base)
+        ]
+        job.write_args(
+            [*replace(base.args(), objects_of(base), files), "--gdb-index", "--allow-multiple-definition"]
+        )
         return 'readelf -p .gdb_index "$1" | grep -qa testing::UnitTest::Run'
 
     return build

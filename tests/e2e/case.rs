@@ -101,8 +101,10 @@ fn expand(cases: &Path, script: PathBuf) -> Vec<Variant> {
     assert!(!variants.is_empty(), "{case} has no variants left");
     // Debian has musl-gcc for the host alone.
     variants.retain(|variant| variant.target.triple.is_none() || !variant.has_all(&["musl"]));
-    // Its C library for these two cannot relocate itself.
-    variants.retain(|variant| !["arm", "ppc64le"].iter().any(|name| variant.has_all(&[name, "static-pie"])));
+    // Its C library for these cannot relocate itself.
+    variants.retain(|variant| {
+        !["arm", "ppc64le", "riscv64"].iter().any(|name| variant.has_all(&[name, "static-pie"]))
+    });
     variants.retain(|variant| variant.target.runs(&variant.name(), owner.is_some()));
     variants
 }

@@ -26,14 +26,16 @@ pub fn key_in_object(kind: u32, destination: Destination, sections: &Sections) -
 }
 
 /// An empty section is not worth a segment. If its whole class is empty, it loses its header and only gives
-/// its symbols an address.
+/// its symbols an address. So does one that is named after its inputs, as in GNU ld.
 pub fn drop_stray_headers(outputs: &mut [Output], options: &Options) {
     let in_use = outputs
         .iter()
         .filter(|output| !is_empty(output))
         .fold(0u32, |bits, output| bits | (1 << Class::of(output, options) as u32));
     for output in outputs {
-        output.has_header &= in_use & (1 << Class::of(output, options) as u32) != 0;
+        let is_custom = output.destination.standard().is_none() && output.has_flag(SHF_ALLOC);
+        output.has_header &= in_use & (1 << Class::of(output, options) as u32) != 0
+            && !(is_custom && is_empty(output) && !options.keeps_relocations());
     }
 }
 
