@@ -110,7 +110,7 @@ def version_script(base: Job, job: Job) -> str:
     patterns = dict.fromkeys(each[number % len(each)] for number, each in enumerate(shapes))
     lines = "".join(f"  {pattern};\n" for pattern in patterns)
     (job.folder / "versions").write_text(f"CHOSEN {{ global:\n{lines}  Py*; _Py*; LLVM*;\nlocal: *; }};\n")
-    effect = f'nm -D "$1" | grep -qF " {chosen[-1]}@@CHOSEN"'
+    effect = f'nm -D "$1" | grep -qF " {chosen[0]}@@CHOSEN"'
     job.write_args([*base.args(), "--version-script=versions"])
     return effect
 
