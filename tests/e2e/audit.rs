@@ -87,6 +87,12 @@ impl Link {
     /// lld is the reference for a command that GNU ld refuses.
     fn lint(&self) -> Vec<String> {
         let mut ours = complaints(&self.output());
+        let is_partial = self.arguments.iter().any(|argument| argument == "-r");
+        // The file header lies before every section, and the relocations of dead code in an object have no type.
+        ours.retain(|line| {
+            !line.ends_with("(__ehdr_start): st_value out of bounds")
+                && !(is_partial && line.ends_with("relocation type invalid for the file type"))
+        });
         if !ours.is_empty() {
             let reference = self.folder.join(format!("reference-{}", std::process::id()));
             let links = |program: &&str| {

@@ -5,8 +5,11 @@ mkdir "$tools"
 for tool in addr2line ar as g++ gcc gcc-ar ld.bfd ld.gold nm objcopy objdump ranlib size strip; do
     printf '#!/bin/sh\nexec %s "$@"\n' "$triple-$tool" > "$tools/$tool"
 done
+clang_flags=--target=$triple
+# Debian's clang does not tell its own plugin which ABI it has compiled for.
+[[ $machine != riscv64 ]] || clang_flags+=' $(case " $* " in *" -c "*) ;; *" -flto"*) echo -Wl,-plugin-opt=-target-abi=lp64d; esac)'
 for tool in clang clang++; do
-    printf '#!/bin/sh\nexec %s --target=%s "$@"\n' "$(command -v "$tool")" "$triple" > "$tools/$tool"
+    printf '#!/bin/sh\nexec %s %s "$@"\n' "$(command -v "$tool")" "$clang_flags" > "$tools/$tool"
 done
 # A cross compiler looks for other linkers than its own by their full names.
 ln -s "$(command -v ld.lld)" "$tools/$triple-ld.lld"

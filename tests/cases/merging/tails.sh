@@ -1,7 +1,6 @@
 # At -O2 a string that ends another one shares its bytes, unless it would lose its alignment there.
 # @for kind: no-pie pie
-# @except arm: the compiler aligns every string
-# @except ppc64le: the compiler aligns every string
+# @only x86_64 i386: elsewhere the compiler aligns every string
 compile strings.c -O1 -g <<'END'
 const char *whole(void) { return "seahorse"; }
 const int *wide_whole(void) { return L"seahorse"; }

@@ -40,6 +40,8 @@ link_cxx all.o -Wl,--gc-sections
 prints "$expected" run
 mkdir foreign
 for other in bfd lld; do
+    # Debian's lld cannot relax code.
+    [[ $other$machine != lldriscv64 ]] || continue
     g++ -fuse-ld=$other -Wl,--fatal-warnings main.o two.o -o foreign/$other
     prints "$expected" run foreign/$other
     has 'shapes.cc:5' addr2line -e foreign/$other "$(address _Z4namei foreign/$other)"
