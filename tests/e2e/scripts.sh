@@ -18,7 +18,7 @@ object() {
 # layout FILE: each section with its size, address, load address and flags, each segment, and each symbol's value.
 layout() {
     objdump -hw "$1" | awk '$1 ~ /^[0-9]+$/ && $2 != ".comment" { $1 = $6 = ""; print }' | sort
-    segments "$1" | awk '$2 ~ /^0x/ { $2 = $3 = $5 = ""; print }'
+    segments "$1" | awk '$2 ~ /^0x/ && $1 != "RISCV_ATTRIBUT" { $2 = $3 = $5 = ""; print }'
     nm "$1" | awk 'NF == 3 && $3 != "_TLS_MODULE_BASE_" { print $3, $1, ($2 ~ /[aA]/ ? "absolute" : "relative"), ($2 ~ /[a-z]/ ? "local" : "") }' | sort
 }
 

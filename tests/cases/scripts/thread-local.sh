@@ -1,4 +1,5 @@
 # Offsets of thread-local variables do not depend on there being a PT_TLS: bare-metal code sets the block up itself.
+# @except riscv64: there GNU ld cannot link it, so nothing excuses the missing segment
 source "$harness_folder/scripts.sh"
 # There eu-elflint misses the PT_TLS for both variables in our output, and for only one in GNU ld's.
 [[ $machine != ppc64le ]] || export SLUICE_TEST_AUDITS=repeat

@@ -1,4 +1,5 @@
 # A library starts before the program and ends after it; -init and -fini name functions that run outermost.
+# @except riscv64: its loader calls no `_init` or `_fini`
 library libx.so -Wl,-init,first,-fini,last,--gc-sections <<'EOF'
 HIDDEN void first(void) { printf("init "); }
 HIDDEN void last(void) { puts("fini"); }

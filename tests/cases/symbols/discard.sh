@@ -1,4 +1,5 @@
 # -x leaves out all locals and -X the .L labels; by default only labels in merged sections go.
+# @except riscv64: there labels are discarded by default
 compile labels.s -Wa,-L <<'EOF'
 .data
 .globl global

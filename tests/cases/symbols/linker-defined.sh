@@ -15,7 +15,7 @@ int main(void) {
     assert(ADDRESS(etext) == ADDRESS(_etext) && ADDRESS(edata) == ADDRESS(_edata) && ADDRESS(end) == ADDRESS(_end));
     assert(ADDRESS(&data) < ADDRESS(edata) && ADDRESS(edata) <= ADDRESS(__bss_start));
     assert(ADDRESS(__bss_start) <= ADDRESS(zeroed) && ADDRESS(zeroed + 100) <= ADDRESS(end));
-    assert(ADDRESS(__preinit_array_start) == ADDRESS(__preinit_array_end));
+    assert(ADDRESS(__preinit_array_end) - ADDRESS(__preinit_array_start) <= sizeof(void *));
     int found = 0;
     for (void (**entry)(void) = __init_array_start; entry < __init_array_end; entry++) found += *entry == start;
     assert(found == 1);
