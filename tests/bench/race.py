@@ -11,7 +11,7 @@ from linker import Linker
 from measure import Cost, RunError
 
 SECONDS_FOR_A_JOB = 10
-FEWEST_RUNS = 5
+FEWEST_RUNS = 9
 MOST_RUNS = 101
 
 

@@ -169,7 +169,7 @@ imports() { nm -Du --format=just-symbols "${1:-$output}"; }
 needed() { dynamic "$@" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | xargs; }
 
 # exports [FILE]: the defined dynamic symbols with their versions, sorted, on one line.
-exports() { nm -D --defined-only "${1:-$output}" | awk '$2 != "A" { print $3 }' | sort | xargs; }
+exports() { nm -D --defined-only "${1:-$output}" | awk '$2 != "A" && $3 != "_IO_stdin_used" { print $3 }' | sort | xargs; }
 
 # address SYMBOL [FILE]
 address() { symbols "${@:2}" | awk -v name="$1" '$3 == name { print "0x" $1; found = 1 } END { exit !found }'; }

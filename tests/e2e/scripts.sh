@@ -19,7 +19,7 @@ object() {
 layout() {
     objdump -hw "$1" | awk '$1 ~ /^[0-9]+$/ && $2 != ".comment" { $1 = $6 = ""; print }' | sort
     segments "$1" | awk '$2 ~ /^0x/ && $1 != "RISCV_ATTRIBUT" { $2 = $3 = $5 = ""; print }'
-    nm "$1" | awk 'NF == 3 && $3 != "_TLS_MODULE_BASE_" { print $3, $1, ($2 ~ /[aA]/ ? "absolute" : "relative"), ($2 ~ /[a-z]/ ? "local" : "") }' | sort
+    nm "$1" | awk 'NF == 3 && $3 !~ /^(_TLS_MODULE_BASE_|__BSS_END__|__S?DATA_BEGIN__|__global_pointer.)$/ { print $3, $1, ($2 ~ /[aA]/ ? "absolute" : "relative"), ($2 ~ /[a-z]/ ? "local" : "") }' | sort
 }
 
 # like_gnu_ld ARGUMENT...: links a.out, which must have the layout and the flat image that GNU ld's output has.

@@ -10,10 +10,10 @@ use gimli::{AttributeValue, DwarfSections, EndianSlice, LittleEndian, Operation,
 
 use crate::classify::{Sections, View};
 use crate::elf::object::Home;
-use crate::elf::{self, RelocationInfo};
+use crate::elf::{self, Rela, RelocationInfo};
 use crate::ids::SymbolId;
 use crate::resolve::Resolved;
-use crate::target::{Target, with_target};
+use crate::target::{Field, Target, with_target};
 
 /// Every section of an object starts at 0. We pretend that the one in question starts here, clear of the rest.
 const BASE: u64 = 1 << 31;
@@ -66,7 +66,10 @@ fn search_units<'a>(
     let Ok(data) = DwarfSections::load(|id| {
         let view = candidates.iter().find(|view| NEEDED.contains(&id) && view.name() == id.name().as_bytes());
         Ok::<_, Infallible>(
-            view.and_then(|&view| relocated(resolved, view, subject.index())).unwrap_or_default(),
+            view.and_then(
+                |&view| with_target!(resolved.target.machine, T => relocated::<T>(view, subject.index())),
+            )
+            .unwrap_or_default(),
         )
     });
     let dwarf = data.borrow(|bytes| Bytes::new(bytes, LittleEndian));
@@ -131,20 +134,24 @@ fn find_variable(unit: Unit, address: u64) -> Option<Position> {
     None
 }
 
-/// A debug section with its addresses and string offsets filled in.
-fn relocated<'a>(resolved: &Resolved, table: View<'_, 'a>, code: u32) -> Option<Cow<'a, [u8]>> {
+/// A debug section with its addresses, lengths and string offsets filled in.
+fn relocated<'a, T: Target>(table: View<'_, 'a>, code: u32) -> Option<Cow<'a, [u8]>> {
     let (file, mut bytes) = (table.object.file, Cow::from(table.contents().ok()?));
-    for entry in table.relocations().ok()?.iter().map(|entry| entry.get()) {
+    let value_of = |entry: &Rela| {
         let symbol = file.symbol(entry.symbol()).ok()?;
         let base = if file.home(entry.symbol(), &symbol).ok()? == Home::Section(code) { BASE } else { 0 };
-        let value = base.wrapping_add(symbol.st_value).wrapping_add_signed(entry.r_addend);
-        let howto = with_target!(resolved.target.machine, T => T::howto(entry.kind()));
-        let size = howto.map_or(0, |howto| howto.field.size() as usize);
-        bytes
-            .to_mut()
-            .get_mut(entry.r_offset as usize..)?
-            .get_mut(..size)?
-            .copy_from_slice(&value.to_le_bytes()[..size]);
+        Some(base.wrapping_add(symbol.st_value).wrapping_add_signed(entry.r_addend))
+    };
+    let mut entries = table.relocations().ok()?.iter().map(|entry| entry.get()).peekable();
+    while let Some(entry) = entries.next() {
+        let mut value = value_of(&entry)?;
+        let completes = |next: &Rela| T::SHRINKING.is_some_and(|shrinking| shrinking.subtracts(&entry, next));
+        if let Some(subtrahend) = entries.next_if(completes) {
+            value = value.wrapping_sub(value_of(&subtrahend)?);
+        }
+        // A value that does not fit belongs to something other than the section in question.
+        let field = T::howto(entry.kind()).map_or(Field::None, |howto| howto.field);
+        let _ = T::store(entry.kind(), field, bytes.to_mut(), entry.r_offset as usize, value);
     }
     Some(bytes)
 }

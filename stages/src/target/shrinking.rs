@@ -4,6 +4,7 @@
 //! in code is known before the link, so even the branches inside a function and the lengths in debug information are
 //! relocations.
 
+use crate::elf::RelocationInfo;
 use crate::elf::{Parsed, Rela, Table};
 
 /// Lists the sites of a section with these contents and relocations, in any order.
@@ -82,5 +83,13 @@ impl Site {
     #[inline]
     pub fn as_it_is(&self) -> Variant {
         Variant { shape: 0, kind: self.kind, size: self.size }
+    }
+}
+
+impl Shrinking {
+    /// Whether the next relocation makes a difference of the one before it.
+    #[inline]
+    pub fn subtracts(&self, entry: &Rela, next: &Rela) -> bool {
+        next.r_offset == entry.r_offset && Some(next.kind()) == (self.subtrahend)(entry.kind())
     }
 }

@@ -128,10 +128,10 @@ impl Relocator<'_, '_> {
                 let done = match T::howto(entry.kind()).map(|howto| howto.formula) {
                     Some(Formula::None) if !(shrinking.is_follower)(entry.kind()) => Ok(()),
                     Some(Formula::Term) => {
-                        let subtrahend = relocations.get(index + 1).map(Unaligned::get).filter(|next| {
-                            next.r_offset == entry.r_offset
-                                && Some(next.kind()) == (shrinking.subtrahend)(entry.kind())
-                        });
+                        let subtrahend = relocations
+                            .get(index + 1)
+                            .map(Unaligned::get)
+                            .filter(|next| shrinking.subtracts(&entry, next));
                         index += usize::from(subtrahend.is_some());
                         let offset = edits.map(entry.r_offset).wrapping_sub(input_offset) as usize;
                         self.difference(&entry, subtrahend, &labels).and_then(|value| {

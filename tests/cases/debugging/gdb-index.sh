@@ -5,6 +5,7 @@
 # @except clang -flto: it needs LLVM's plugin
 # @differs on bfd: it lacks the option
 # @differs on lld with -gno-pubnames -fdebug-types-section -flto: it indexes only the names that a unit lists
+# @except riscv64 -gsplit-dwarf: these compilers cannot split debug information of code that may shrink
 flags=(-gdwarf-"$dwarf" "$flag" -ffunction-sections)
 compile shapes.cc "${flags[@]}" <<'END'
 namespace shapes {

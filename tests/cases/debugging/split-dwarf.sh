@@ -1,6 +1,7 @@
 # With -gsplit-dwarf gdb finds the entries in the .dwo files, or in the package that is made of them.
 # @for compiler: gcc clang
 # @for dwarf: 4 5
+# @except riscv64: these compilers cannot split debug information of code that may shrink
 echo 'template <class T> T twice(T value) { return value + value; }' > twice.h
 flags=(-gdwarf-"$dwarf" -gsplit-dwarf -ffunction-sections -include twice.h)
 compile work.cc "${flags[@]}" <<'END'

@@ -1,4 +1,5 @@
 # --noinhibit-exec writes the output in spite of undefined and duplicate symbols and values that do not fit.
+# @except riscv64: it has no relocation of 16 bits
 compile main.c <<< 'extern int value; void missing(void); int main(int count) { if (count > 1) missing(); printf("%d\n", value); }' -w
 compile first.c <<< 'int value = 1;'
 compile second.c <<< 'int value = 2;'

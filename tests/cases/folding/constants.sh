@@ -2,6 +2,7 @@
 # @for packing: none relr
 # @differs on lld with relr: it does not ask for the version that glibc wants with RELR
 # @differs on bfd: it does not fold
+# @except riscv64 relr: eu-elflint does not know RELR, and neither reference can link it there to say so
 compile tables.c -fdata-sections -ffunction-sections <<'END'
 static int seven(void) { return 7; }
 void *const loose[] = {seven, puts};

@@ -1,6 +1,7 @@
 # Libraries from other linkers are read with either hash table, with their versions.
 # @for maker: bfd gold lld
 # @for hash: sysv gnu
+# @except riscv64 gold: gold does not link for it
 mkdir foreign
 compile x.c -fPIC <<< 'int data = 40; __thread int mine = 1; int function(void) { return 1; }'
 echo 'V1 { data; mine; }; V2 { function; } V1;' > versions

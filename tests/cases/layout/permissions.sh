@@ -2,7 +2,7 @@
 # @for kind: static no-pie pie
 # @for separation: separate-code noseparate-code
 # @except arm separate-code: there the emulator lists code as only readable, whoever linked it
-# @except riscv64 separate-code: the same
+# @except riscv64: the same, and small constants share the writable `.sdata`
 compile main.c <<'EOF'
 const int constant = 1;
 int data = 1, zeroed;

@@ -6,7 +6,7 @@ int main() { std::cout << 42 << std::endl; }
 EOF
 export SLUICE_TEST_AUDITS=none
 static=-static-pie
-[[ $machine != arm && $machine != ppc64le ]] || static=-static
+[[ $machine != arm && $machine != ppc64le && $machine != riscv64 ]] || static=-static
 cxx $static main.o -Wl,--gc-sections,--build-id,--threads=1
 prints 42 run
 mkdir elsewhere

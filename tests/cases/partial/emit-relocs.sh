@@ -14,7 +14,7 @@ local: .long 1
 .globl table
 table: .dc.a local, .Ltext, .Ltext + 1, hidden + 4
 EOF
-compile main.c -g -ffunction-sections <<'EOF'
+compile main.c -g -fasynchronous-unwind-tables -ffunction-sections <<'EOF'
 HIDDEN int hidden[] = {2, 3};
 extern void *table[];
 static void idle(void) { puts("idle"); }

@@ -7,4 +7,4 @@ compile main.c <<< 'int object = 2, private, sum(void); int main(void) { printf(
 link main.o libx.so lib.a
 prints 42 run
 # On i386 the C library asks for one name too.
-has '^(_IO_stdin_used )?member object$' exports
+has '^member object$' exports

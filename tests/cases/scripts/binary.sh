@@ -2,6 +2,7 @@
 # @except aarch64: there GNU ld cannot write a flat image
 # @except arm: the same
 # @except ppc64le: there GNU ld fills gaps in code with zeros
+# @except riscv64: there GNU ld cannot write a flat image
 source "$harness_folder/scripts.sh"
 object a .text:ax:21:4 .rodata:a:3 .data:aw:6:16 .bss:awb:9:8 .signature:a:2
 echo 'SECTIONS { .text 0x7c00 : { *(.text .rodata) } .data 0x100 : AT(0x7d00) { *(.data) } .bss : { *(.bss) }

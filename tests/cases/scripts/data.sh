@@ -14,5 +14,6 @@ SECTIONS {
 }
 END
 echo 'SECTIONS { .words : { ASCIZ "a\tb\101" } }' > text.ld
-on sluice ld -e 0 -T text.ld a.o
+# No reference can link this, to excuse what eu-elflint says of any segment that ends in zeros.
+SLUICE_TEST_AUDITS=repeat on sluice ld -e 0 -T text.ld a.o
 on sluice has '61096241 00' readelf -x .words a.out

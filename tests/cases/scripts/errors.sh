@@ -9,7 +9,7 @@ refuses() {
 refuses 'SECTIONS {\n\t.text : { *(.text) \n}' 'script.ld:3:2: expected `}`'
 refuses 'SECTIONS { .text : { *(.text) }\n  x = 1 + nowhere; }' 'script.ld:2:11: undefined symbol: nowhere' \
     '  x = 1 \+ nowhere; }' ' {11}\^'
-refuses 'SECTIONS { .text : { *(.text) . = 2; } }' 'cannot move backwards, from 0x5 to 0x2'
+refuses 'SECTIONS { .text : { *(.text) . = 2; } }' 'cannot move backwards, from 0x[56] to 0x2'
 refuses 'SECTIONS { .text : { *(.text) } }\nASSERT(SIZEOF(.text) < 4, "too much code")' 'script.ld:2:1: assertion failed: too much code'
 refuses 'x = ADDR(.nowhere);' 'there is no output section .nowhere'
 refuses 'x = 1 / (a_text - a_text);' 'division by zero'

@@ -32,7 +32,7 @@ like_gnu_ld -T script.ld a.o
 
 sed -i 's/size = 2K/size = 20/' script.ld
 fails ld -e 0 -T script.ld a.o
-on sluice says 'region FLASH overflows by [0-9]+ bytes, from the section .text on' ' 2[14] bytes  a.o:\(.text\)'
+on sluice says 'region FLASH overflows by [0-9]+ bytes, from the section .text on' ' 2[124] bytes  a.o:\(.text\)'
 echo 'MEMORY { ROM (x) : o = 0, l = 1K } SECTIONS { .data : { *(.data) } }' > homeless.ld
 fails ld -e 0 -T homeless.ld a.o
 says 'no memory region'

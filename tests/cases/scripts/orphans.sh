@@ -2,6 +2,7 @@
 # @except aarch64: there GNU ld does not keep code on pages of its own by default
 # @except ppc64le: there the empty sections that GNU ld adds of its own bring their alignment
 # @except arm: there the sections that GNU ld adds for its veneers count as orphans too
+# @except riscv64: there GNU ld keeps a second `.riscv.attributes` under --unique
 source "$harness_folder/scripts.sh"
 object a .text:ax:5:4 code:ax:3 ro:a:2 rw:aw:3:8 zero:awb:4 .note.a:an:12:4 unloaded::3 .data:aw:1 .bss:awb:2 .rodata:a:1
 object b .text.b:ax:1 ro:a:1:4 rw2:aw:1 .note.b:an:16:8 .tdata:awT:4 .tbss:awTb:4 .debug_x::2 code:ax:1

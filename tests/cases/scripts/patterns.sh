@@ -2,6 +2,7 @@
 # @except aarch64: there GNU ld fills gaps in code with zeros
 # @except ppc64le: there the empty sections that GNU ld adds of its own bring their alignment
 # @except arm: there its last rule takes the build attributes of each input
+# @except riscv64: there GNU ld lets a pattern take the inputs' `.riscv.attributes` as data
 source "$harness_folder/scripts.sh"
 object a .text:ax:5:4 .text.hot:ax:3:16 .data:aw:3:2 .one:a:1 .two:a:2 .x1:a:1 .xy:a:1 .bss:awb:9:8
 object b .text:ax:7:4 .text.cold:ax:1 .data:aw:5:8 .one:a:3 .two:a:4:4 .flagged:aw:2 .bss:awb:1

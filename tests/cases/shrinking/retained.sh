@@ -1,6 +1,7 @@
 # Without its only reference, the output is smaller by exactly what the size report says a function retains.
 # @differs on bfd lld gold: they lack the option
 # @for kind: static pie
+# @except riscv64: the report counts code before it shrinks
 export SLUICE_TEST_AUDITS=repeat # eu-elflint needs another linker's output to compare with.
 flags=(-ffunction-sections -fdata-sections -Os -fno-inline -fno-ipa-icf -Wno-return-type)
 compile feature.c "${flags[@]}" <<'END'

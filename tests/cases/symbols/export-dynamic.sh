@@ -6,7 +6,7 @@ namespace fruit { int peel(int) { return 0; } }
 int main() {}
 EOF
 # On i386 the C library asks for one name.
-exported() { link main.o "$@" -Wl,--gc-sections && run && exports | sed -E 's/_IO_stdin_used ?//'; }
+exported() { link main.o "$@" -Wl,--gc-sections && run && exports; }
 prints '' exported
 has '_ZN5fruit4peelEi .*apple apricot banana .*main' exported -Wl,--export-dynamic
 lacks aardvark exports

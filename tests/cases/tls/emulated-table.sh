@@ -6,6 +6,7 @@
 # @for collect: gc-sections no-gc-sections
 # @except i386 no-pie: there the program gets a copy of the library's variable, and lists that too
 # @except arm no-pie: the same
+# @except riscv64: this clang refers to an emulated variable by its native name
 export SLUICE_TEST_AUDITS=repeat # eu-elflint needs another linker's output to compare with.
 cat > module.h <<'END'
 struct control { uintptr_t size, align, index; void *initial; };

@@ -2,7 +2,7 @@
 # @except i386: the compiler adds a function of its own
 # @except arm: it unwinds by .ARM.exidx
 for name in one two three; do
-    compile "$name.c" -fPIC -ffunction-sections <<EOF
+    compile "$name.c" -fPIC -fasynchronous-unwind-tables -ffunction-sections <<EOF
 SECTION(".text.late") void ${name}_late(void) {}
 void $name(void) {}
 HIDDEN void ${name}_dead(void) {}

@@ -35,7 +35,7 @@ pub fn plan<'s, 'a>(
         return Vec::new();
     }
     if !plan.script.segments.is_empty() {
-        return requested(plan, calculator, layout);
+        return with_attributes(layout, requested(plan, calculator, layout));
     }
     let outputs = &layout.outputs;
     let loaded: Vec<usize> = (0..outputs.len()).filter(|&index| outputs[index].is_loaded()).collect();
@@ -122,6 +122,18 @@ pub fn plan<'s, 'a>(
         }
     }
     segments.extend((0..link.options.layout.spare_segments).map(|_| Draft::default()));
+    with_attributes(layout, segments)
+}
+
+/// GNU ld adds this header even to those of `PHDRS`, and `SIZEOF_HEADERS` counts it.
+fn with_attributes(layout: &Layout, mut segments: Vec<Draft>) -> Vec<Draft> {
+    if let Some(section) = layout.contents.resolved.target.attribute_section()
+        && let Some(kind) =
+            section.segment.filter(|&kind| segments.iter().all(|segment| segment.kind != kind))
+        && let Some(index) = layout.index_of(section.place).filter(|&index| layout.outputs[index].has_header)
+    {
+        segments.push(Draft { flags: Some(PF_R), ..Draft::new(kind, vec![index]) });
+    }
     segments
 }
 
