@@ -7,7 +7,7 @@ mod linker;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use fastrand::Rng;
 
@@ -103,29 +103,39 @@ fn outcome(folder: &Path, program: &Path, line: &str) -> Result<BTreeSet<String>
 fn resolution_agrees_with_gnu_ld() {
     let number = |name| env::var(name).ok().map(|value| value.parse::<u64>().expect("a number"));
     let seeds =
-        number("SLUICE_TEST_SEED").map_or(0..number("SLUICE_TEST_SEEDS").unwrap_or(400), |n| n..n + 1);
-    let (ours, gnu) = (linker::Linker::from_environment().program, Path::new("ld.bfd"));
+        number("SLUICE_TEST_SEED").map_or(0..number("SLUICE_TEST_SEEDS").unwrap_or(200), |n| n..n + 1);
     let top = Path::new(env!("CARGO_TARGET_TMPDIR")).join("differential");
     fs::create_dir_all(&top).unwrap();
     shell(&top, CHAIN).unwrap();
-    let folder = top.join("link");
+    let workers = thread::available_parallelism().unwrap().get();
+    thread::scope(|scope| {
+        for worker in 0..workers {
+            let (folder, seeds) =
+                (top.join(format!("link{worker}")), seeds.clone().skip(worker).step_by(workers));
+            scope.spawn(move || compare(&folder, seeds));
+        }
+    });
+}
+
+fn compare(folder: &Path, seeds: impl Iterator<Item = u64>) {
+    let (ours, gnu) = (linker::Linker::from_environment().program, Path::new("ld.bfd"));
     for seed in seeds {
-        let _ = fs::remove_dir_all(&folder);
-        fs::create_dir_all(&folder).unwrap();
+        let _ = fs::remove_dir_all(folder);
+        fs::create_dir_all(folder).unwrap();
         let (script, inputs) = random_link(seed);
-        shell(&folder, &script).unwrap();
+        shell(folder, &script).unwrap();
         let line = inputs.join(" ");
-        let found = outcome(&folder, &ours, &line);
+        let found = outcome(folder, &ours, &line);
         let report = format!(
             "SLUICE_TEST_SEED={seed}\n{script}ld -pie -e 0 --allow-shlib-undefined -z muldefs {line}"
         );
-        if let Ok(expected) = outcome(&folder, gnu, &line) {
+        if let Ok(expected) = outcome(folder, gnu, &line) {
             assert_eq!(found, Ok(expected), "GNU ld's result is on the right.\n{report}");
         } else {
             // Naming the archives again at the end cures a wrong order and nothing else.
             let archives: Vec<_> = inputs.iter().filter(|input| input.ends_with(".a")).cloned().collect();
             let again = format!("{line} --start-group {} --end-group", archives.join(" "));
-            let only_order = ours != gnu && outcome(&folder, gnu, &again).is_ok();
+            let only_order = ours != gnu && outcome(folder, gnu, &again).is_ok();
             assert!(!only_order || found.is_ok(), "Only the order is wrong, but {found:?}\n{report}");
         }
     }

@@ -246,7 +246,8 @@ fn a_fifo_gets_its_tokens_back() {
     let mut fifo =
         fs::File::options().read(true).write(true).custom_flags(libc::O_NONBLOCK).open(&path).unwrap();
     fifo.write_all(b"ab").unwrap();
-    let flags = format!("MAKEFLAGS='-j3 --jobserver-auth=fifo:{}'", path.display());
+    // GCC 12 does not know a fifo, and takes it out of `MAKEFLAGS`.
+    let flags = format!("CARGO_MAKEFLAGS='-j3 --jobserver-auth=fifo:{}'", path.display());
     shares_up_to(3, || vec![desk.link(&flags, ",--threads=8")]);
     assert!(!desk.run(&format!("{flags} {WORKING} broken.o -Wl,--threads=8")).status.success());
     let mut left = [0; 3];

@@ -14,7 +14,7 @@ use crate::elf::properties::read_properties;
 use crate::elf::*;
 use crate::ids::{ObjectId, SectionId};
 use crate::lto::is_ir_section;
-use crate::options::{Options, Strip};
+use crate::options::{Options, OutputKind, Strip};
 use crate::resolve::Object;
 use crate::storage::{Arena, Interner, prefetch};
 use crate::target::Description;
@@ -367,7 +367,11 @@ impl<'r, 'a> Classifier<'r, 'a> {
             b".note.gnu.build-id" => return Ok(self.options.build_id.is_some()),
             b".note.GNU-stack" | b".note.GNU-split-stack" | b".note.GNU-no-split-stack" => {}
             b".gnu_debuglink" | b".sframe" | b".eh_frame_hdr" => {}
-            _ if name.starts_with(b".gnu.warning") => self.findings.warning.push(object.id),
+            _ if name.starts_with(b".gnu.warning") => {
+                self.findings.warning.push(object.id);
+                // A shared library passes it on to those who link the library.
+                return Ok(self.options.kind != OutputKind::Shared);
+            }
             _ if name.starts_with(b".gnu.lto_") => {}
             _ => return Ok(!is_loaded && self.options.strip != Strip::Nothing && is_debug(name)),
         }

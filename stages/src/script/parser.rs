@@ -9,7 +9,7 @@ use super::position::Source;
 use super::sections::{Assignment, Step, Target};
 use super::syntax_error::{Failure, Parsed};
 use super::token::{
-    Spelling, accept, accept_keyword, expect, parenthesized, parse_all, without_byte_order_mark, word,
+    Spelling, Word, accept, accept_keyword, expect, parenthesized, parse_all, without_byte_order_mark, word,
 };
 use super::{Command, Expression, Formula, Position, Script, Stage};
 use crate::diagnostic::Diagnostic;
@@ -151,7 +151,7 @@ impl<'r, 't> Parser<'r, 't> {
     /// An assignment of any form or an `ASSERT`, if one comes next. Returns its index in the script.
     pub fn statement(&mut self, input: &mut &[u8]) -> Parsed<Option<usize>> {
         let mut after = *input;
-        let Ok(first) = word(&mut after, Spelling::Symbol, "") else { return Ok(None) };
+        let Ok(first) = assigned_name(&mut after) else { return Ok(None) };
         let assignment = match first.keyword() {
             keyword @ ("PROVIDE" | "HIDDEN" | "PROVIDE_HIDDEN") => {
                 let plain = parenthesized(&mut after, |input| self.assignment(input))?;
@@ -183,7 +183,7 @@ impl<'r, 't> Parser<'r, 't> {
 
     fn assignment(&self, input: &mut &[u8]) -> Parsed<Assignment> {
         let at = self.position(input);
-        let (target, old) = match word(input, Spelling::Symbol, "a symbol")? {
+        let (target, old) = match assigned_name(input)? {
             name if name.is(".") => (Target::Dot, Expression::Dot),
             name => (Target::Symbol(name.to_name()), Expression::Symbol(name.to_name())),
         };
@@ -194,6 +194,17 @@ impl<'r, 't> Parser<'r, 't> {
         self.script.assignments.push(assignment);
         self.script.assignments.len() - 1
     }
+}
+
+/// Outside an expression, `a-b` is one name. But `a-=1` subtracts.
+fn assigned_name<'a>(input: &mut &'a [u8]) -> Parsed<Word<'a>> {
+    let mut after = *input;
+    let name = word(&mut after, Spelling::Symbol, "a symbol")?;
+    if !starts_with_assignment_operator(after) && !name.quoted && input[name.text.len()..].starts_with(b"-") {
+        return word(input, Spelling::Label, "a symbol");
+    }
+    *input = after;
+    Ok(name)
 }
 
 impl Assignment {

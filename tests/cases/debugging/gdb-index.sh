@@ -3,6 +3,7 @@
 # @for dwarf: 4 5
 # @for flag: -gno-pubnames -ggnu-pubnames -gsplit-dwarf -fdebug-types-section -flto
 # @except clang -flto: it needs LLVM's plugin
+# @except clang 4: gcc covers the older format
 # @differs on bfd: it lacks the option
 # @differs on lld with -gno-pubnames -fdebug-types-section -flto: it indexes only the names that a unit lists
 # @except riscv64 -gsplit-dwarf: these compilers cannot split debug information of code that may shrink

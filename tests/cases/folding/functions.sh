@@ -2,6 +2,7 @@
 # @for compiler: gcc clang
 # @for kind: static pie
 # @for collect: --gc-sections --no-gc-sections
+# @except clang static: it would fold the same C library again
 # @differs on bfd: it does not fold
 for side in a b; do
     compile $side.c -ffunction-sections -DSIDE"(name)=name##_$side" -DLAST="'$side'" <<'END'

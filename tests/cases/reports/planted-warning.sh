@@ -13,3 +13,13 @@ succeeds link risky.o old.o
 says 'risky\.o' 'risky is risky'
 on sluice,bfd succeeds link safe.o old.o whole.o
 on sluice,bfd says 'all of it'
+
+# A shared library passes the warning on, for its own definition.
+cc -c -fPIC old.c
+cc -shared old.o -o libold.so
+silently link safe.o libold.so
+succeeds link risky.o libold.so
+on sluice,bfd says 'risky is risky'
+run
+compile own.c <<< 'int risky(void) { return 0; }'
+silently link risky.o own.o -Wl,--no-as-needed libold.so
