@@ -55,7 +55,12 @@ class Planner:
         kind = rng.choice(["-pie"] * 5 + ["-no-pie"] * 5 + ["-static", "-static-pie"])
         self.plan.texts["list"] = f"{{ {'; '.join(rng.sample(NAMES, 6))}; }};"
         is_dynamic = not kind.startswith("-static")
-        for number in range(rng.choice([0, 1, 1, 2]) * is_dynamic):
+        count = rng.choice([0, 1, 1, 2]) * is_dynamic
+        # One library might then call the other's function without naming a version. The loader would choose
+        # by whether the call goes through the slot that holds the function's address.
+        if count == 2 and kind == "-no-pie":
+            self.unused = [unit for unit in self.unused if not unit.defines_versions]
+        for number in range(count):
             self.library(f"lib{number}.so")
         inputs, _ = self.inputs("program", kind)
         self.link([kind, "../pool/main.o", *inputs], FOR_ANY + (FOR_DYNAMIC + FOR_PROGRAM) * is_dynamic)
@@ -76,7 +81,9 @@ class Planner:
             bindings += ["-Bsymbolic"]
         # GNU ld does not apply these to an indirect function.
         if not any(unit.defines_indirect_function for unit in units):
-            bindings += ["-Bsymbolic-functions", "--dynamic-list=list"]
+            bindings += ["-Bsymbolic-functions"]
+            # Nor does its list match a name that `.symver` defines.
+            bindings += ["--dynamic-list=list"] * (not any(unit.defines_versions for unit in units))
         choices = FOR_ANY + FOR_DYNAMIC + [" ".join(bindings)] * bool(bindings)
         self.link(["-shared", "-o", name, f"-Wl,-soname,{name}", *inputs], choices)
         self.libraries.append(name)
