@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use sluice_stages::options::{Input, InputFlags, Options, OutputKind};
+use sluice_stages::options::{Input, InputFlags, Interpreter, Options, OutputKind};
 
 use super::error::{Objection, UsageError};
 use super::index::{self, Entry, Kind};
@@ -195,6 +195,8 @@ pub(super) struct State {
     /// `--reproduce`. An empty path asks for one beside the output.
     pub reproduce: Option<PathBuf>,
     pub warn_of_text_relocations: bool,
+    /// `--pack-dyn-relocs=relr`.
+    pub packs_relocations: bool,
     /// The whole command line, if that option may be in it.
     arguments: Vec<OsString>,
     saved_flags: Vec<InputFlags>,
@@ -206,6 +208,11 @@ pub(super) struct State {
 impl State {
     fn add_file(&mut self, path: OsString) {
         self.link.inputs.push(Input::File(path.into(), self.flags));
+    }
+
+    pub fn choose_archives(&mut self) {
+        self.flags.static_only = true;
+        self.link.search.is_static_program |= self.link.inputs.is_empty();
     }
 
     pub fn push_state(&mut self) {
@@ -297,6 +304,9 @@ impl State {
             link.dynamic.run_paths.extend(std::env::var_os("LD_RUN_PATH").filter(|path| !path.is_empty()));
         }
         link.dynamic.allow_text_relocations.take_if(|&mut allowed| allowed && self.warn_of_text_relocations);
+        link.dynamic.pack_relative_relocations |= self.packs_relocations;
+        link.search.is_static_program &=
+            link.kind != OutputKind::Shared && link.dynamic.interpreter == Interpreter::Usual;
         link.report.fatal_warnings &= !self.driver.no_warnings;
         let output = link.output.as_deref().unwrap_or(Path::new("a.out"));
         self.driver.print_dag_path = self.driver.dump_dag.as_deref() == Some(Path::new(""));

@@ -66,7 +66,7 @@ use sluice_graphs::{Cause, Record, Settings};
 pub use storage::{Bytes, Files, Store};
 
 /// What a link has to report.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[must_use = "the link may have failed"]
 pub struct Linked {
     /// Notes and warnings, then errors. The same under every schedule.
@@ -97,9 +97,10 @@ pub fn link(options: &Options, store: &Store, settings: &Settings) -> Linked {
     store.prepare(options);
     let partial = options.is_partial().then(|| options.for_partial_link());
     let options = partial.as_ref().unwrap_or(options);
-    let (linked, _) = run_pass(options, store, settings, Pass::Only);
-    let met_ir = linked.diagnostics.iter().any(|found| found.problem == Problem::NeedsPlugin);
-    let mut linked = if met_ir { lto::link(options, store, settings, linked) } else { linked };
+    let mut linked = match &options.lto.plugin {
+        Some(plugin) if options.lto.is_eager => lto::link(plugin, options, store, settings),
+        _ => lto::take_over(options, store, settings, run_pass(options, store, settings, Pass::Only).0),
+    };
     if let Some(Err(errors)) =
         options.report.reproduction.as_ref().map(|asked| reports::write_reproduction(asked, store))
     {

@@ -6,7 +6,7 @@ use crate::bind::{bind, check_libraries};
 use crate::classify::classify;
 use crate::commit::commit;
 use crate::context::Link;
-use crate::debug::{rewrite_debug_sections, separate_debug_file};
+use crate::debug::{keep_only_debug, rewrite_debug_sections, separate_debug_file};
 use crate::diagnostic::{Diagnostic, Errors};
 use crate::fold::fold;
 use crate::gather::gather;
@@ -22,6 +22,7 @@ use crate::resolve::resolve;
 use crate::synthetic::dynamic::plan_dynamic_tables;
 use crate::synthetic::frames::plan_unwind_tables;
 use crate::synthetic::notes::combine_notes;
+use crate::synthetic::slot_names::name_slots;
 use crate::synthetic::slots::assign_slots;
 use crate::synthetic::symbol_table::list_symbols;
 use crate::unwind::split_unwind_tables;
@@ -74,6 +75,10 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     let strings   = dag.actor("merge debug strings", (&resolved, &sections), merge_debug_strings);
     let notes     = dag.actor("combine notes", (&resolved, &sections, &remarks), combine_notes);
     let slots     = dag.actor("assign slots", (&resolved, &sections, &symbols, &live, &notes), assign_slots);
+    let listed    = match link.options.symbols.name_slots {
+        true => dag.actor("name slots", (take(listed), &resolved, &slots), name_slots),
+        false => listed,
+    };
     let gathered  = dag.actor("gather", (&resolved, &sections, &symbols, &live, &remarks), gather);
     let dynamic   = dag.actor("plan dynamic tables", (&resolved, &symbols, &live, &slots, &gathered), plan_dynamic_tables);
     let frames    = dag.actor("plan unwind tables", (&resolved, &sections, &unwind, &live), plan_unwind_tables);
@@ -87,6 +92,9 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     }
     if link.options.debug.separate_file.is_some() {
         image     = dag.actor("separate debug file", (take(image), &digests), separate_debug_file);
+    }
+    if link.options.debug.is_whole_output {
+        image     = dag.actor("keep only debug", take(image), keep_only_debug);
     }
     if link.options.layout.no_section_headers {
         image     = dag.actor("drop section headers", take(image), drop_section_headers);

@@ -20,6 +20,7 @@ pub struct Rules {
     is_position_independent: bool,
     may_relax: bool,
     may_copy: bool,
+    may_patch_code: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +85,7 @@ impl Rules {
             // A static PIE reaches the code that relocates it through the GOT, which is of no use until then.
             may_relax: !options.no_relax
                 || (options.kind == OutputKind::Pie && options.dynamic.interpreter == Interpreter::None),
+            may_patch_code: options.dynamic.allow_text_relocations == Some(true),
             may_copy: !options.dynamic.no_copy_relocations,
         }
     }
@@ -139,7 +141,13 @@ impl Rules {
         let (is_preemptible, is_pointer) = (traits.contains(Traits::PREEMPTIBLE), field == T::POINTER);
         let can_bypass_got = || self.may_relax && T::can_bypass_got(code(), relocation);
         match formula {
-            Formula::Size if is_preemptible && (self.is_shared || traits.contains(Traits::UNDEFINED)) => {
+            Formula::Size
+                if is_preemptible
+                    && (self.is_shared
+                        || is_writable
+                        || self.may_patch_code
+                        || traits.contains(Traits::UNDEFINED)) =>
+            {
                 Action::LookUp
             }
             Formula::None | Formula::Got | Formula::Size => Action::Compute,
@@ -245,6 +253,9 @@ impl Rules {
             Formula::TlsLocal => Action::Compute,
             _ if !traits.intersects(Traits::THREAD_LOCAL | Traits::UNDEFINED) => {
                 Action::Refuse(Refusal::NotThreadLocal)
+            }
+            Formula::TlsDescriptor if is_rewritten && T::CHECKS_DESCRIPTORS => {
+                Action::RewriteTls(if can_bypass_got() { cheapest } else { TlsModel::InitialExec })
             }
             Formula::TlsGeneral | Formula::TlsDescriptor | Formula::TlsDescriptorCall if is_rewritten => {
                 Action::RewriteTls(cheapest)

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use sluice_stages::options::Machine;
 
-use super::{Row, accepted, checked, flag, value};
+use super::{Row, accepted, checked, flag, refused, value};
 use crate::cli::error::Objection;
 use crate::cli::values::{graph_file, parsed, thread_count};
 use crate::cli::{Banner, Request};
@@ -48,7 +48,7 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.driver.time_trace = Some(v.into())),
     value("+--time-trace-file=FILE", "Like --time-trace=FILE.",
         |s, v| s.driver.time_trace = Some(v.into())),
-    flag("--stats, +--perf", "Print what each phase cost.",
+    flag("--stats, +--perf, +--time", "Print what each phase cost.",
         |s| s.driver.stats = true),
     flag("+--no-stats", "Do not print that (default).",
         |s| s.driver.stats = false),
@@ -59,9 +59,14 @@ pub(super) const ROWS: &[Row] = &[
 
     accepted("--no-keep-memory, --reduce-memory-overheads, --map-whole-files, --no-map-whole-files, +--keep-files-mapped, \
               +--no-keep-files-mapped, +--mmap-output-file, +--no-mmap-output-file, +--posix-fallocate, \
-              +--no-posix-fallocate, +--preread-archive-symbols, +--quick-exit, +--no-quick-exit, +--detach, +--no-detach",
+              +--no-posix-fallocate, +--preread-archive-symbols, +--quick-exit, +--no-quick-exit, +--detach, +--no-detach, \
+              +--fallocate-output-file, +--no-fallocate-output-file, +--madvise-huge-pages, +--no-madvise-huge-pages, \
+              +--update-in-place, +--no-update-in-place, +--prepopulate-maps",
         "These tune how another linker uses memory and files."),
     accepted("--hash-size, --max-cache-size, +--thread-count-initial, +--thread-count-middle, +--thread-count-final, \
               +--time-trace-granularity=NUMBER",
         "These size another linker's tables, threads and traces."),
+    accepted("+--validate-output", "This has wild check its own work."),
+
+    refused("+--write-layout, +--write-trace, +--debug-fuel, +--wild-experiments[=VALUE]", "the aids for debugging wild"),
 ];

@@ -52,16 +52,18 @@ pub(super) const ROWS: &[Row] = &[
             s.link.dynamic.flags.push(LoaderFlag::Group);
             (s.link.symbols.allow_undefined, s.link.symbols.allow_shlib_undefined) = (Some(false), Some(false));
         }),
-    value("+--pack-dyn-relocs=relr|none", "Turn -z pack-relative-relocs on or off.",
-        |s, v| s.link.dynamic.pack_relative_relocations = v == "relr"),
+    value("+--pack-dyn-relocs=relr|none", "Like -z pack-relative-relocs, or not. Neither option undoes the other.",
+        |s, v| s.packs_relocations = v == "relr"),
+    flag("+--use-android-relr-tags", "Give packed relocations the tags and the section type that Android had before version 11.",
+        |s| s.link.dynamic.has_android_tags = true),
+    flag("+--no-use-android-relr-tags", "Give them the standard ones (default).",
+        |s| s.link.dynamic.has_android_tags = false),
     checked("--spare-dynamic-tags=COUNT", "Add COUNT unused entries to .dynamic, for tools that add tags later. The default is 0.",
         |s, v| small_count(v).map(|count| s.link.dynamic.spare_tags = count)),
 
     accepted("+--apply-dynamic-relocs, +--no-apply-dynamic-relocs",
         "The loader overwrites these fields. As in GNU ld, one with a relative relocation holds its link-time address."),
-    accepted("+--no-use-android-relr-tags", "Sluice writes dynamic relocations this way in any case."),
     accepted("+--hash-bucket-empty-fraction=NUMBER", "Unused room in a table does not affect the loader."),
 
     refused("+--pack-dyn-relocs=android|android+relr", "Android's relocation formats"),
-    refused("+--use-android-relr-tags", "Android's relocation formats"),
 ];

@@ -1,6 +1,6 @@
 //! Options that name inputs, find them, or change how the following ones are read.
 
-use sluice_stages::options::{Input, Remapping, Target2};
+use sluice_stages::options::{ByteOrder, Input, Remapping, Target2};
 
 use super::{Row, accepted, checked, flag, refused, value};
 use crate::cli::values::{is_elf_format, name, rule};
@@ -77,8 +77,12 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.flags.whole_archive = true),
     flag("--no-whole-archive", "Link only the needed members of the following archives (default).",
         |s| s.flags.whole_archive = false),
+    flag("-EL", "Take the third name in OUTPUT_FORMAT, which is for little-endian output.",
+        |s| s.link.search.byte_order = Some(ByteOrder::Little)),
+    flag("-EB", "Take the second name in OUTPUT_FORMAT. Sluice writes no big-endian output, so that has to name another kind.",
+        |s| s.link.search.byte_order = Some(ByteOrder::Big)),
     flag("-Bstatic, -static, -dn, -non_shared", "Use no shared libraries from here on.",
-        |s| s.flags.static_only = true),
+        |s| s.choose_archives()),
     flag("-Bdynamic, -dy, -call_shared", "Prefer shared libraries from here on (default).",
         |s| s.flags.static_only = false),
     checked("-b, --format=FORMAT", "With binary, link the following files as data, between _binary_NAME_start and _binary_NAME_end.",
@@ -96,7 +100,7 @@ pub(super) const ROWS: &[Row] = &[
     checked("+--end-lib", "End the objects that --start-lib began.",
         |s, _| s.end_lib()),
 
-    accepted("-EL, --no-accept-unknown-input-arch, +--no-dependent-libraries",
+    accepted("--no-accept-unknown-input-arch, +--no-dependent-libraries",
         "Sluice reads inputs this way in any case."),
     accepted("+--rsp-quoting=posix", "Response files are always quoted this way."),
     accepted("+--be8, +--no-fix-arm1176, +--no-fix-cortex-a8, +--long-plt, +--no-long-plt, +--pic-veneer, \
@@ -110,8 +114,8 @@ pub(super) const ROWS: &[Row] = &[
     accepted("+--plt-align[=VALUE]", "PowerPC's PLT entries have one size."),
 
     refused("+--fix-arm1176, +--fix-cortex-a8, +--fix-v4bx-interworking", "this workaround for an Arm processor"),
-    refused("-A, --architecture, +--in-implib, --out-implib, +--android-memtag-mode=VALUE", "this machine or its features"),
-    refused("-EB, --accept-unknown-input-arch, --embedded-relocs, +--cmse-implib, +--android-memtag-heap, \
+    refused("-A, --architecture, +--in-implib, +--android-memtag-mode=VALUE", "this machine or its features"),
+    refused("--accept-unknown-input-arch, --embedded-relocs, +--cmse-implib, +--android-memtag-heap, \
              +--android-memtag-stack", "this machine or its features"),
     refused("-a, -Y, -c, --mri-script=VALUE", "the conventions of HP-UX, Solaris and MRI linkers"),
     refused("+--dependent-libraries", "libraries that an object asks for"),

@@ -12,6 +12,10 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| if s.link.lto.plugin.replace(v.into()).is_some_and(|earlier| earlier != v) {
             s.link.lto.unsupported = Some("more than one plugin");
         }),
+    flag("+--eager-plugin", "Load the plugin in any case, and offer it every object and every file that might be a script.",
+        |s| s.link.lto.is_eager = true),
+    flag("+--no-eager-plugin", "Load it only for inputs that hold GCC's or LLVM's IR (default).",
+        |s| s.link.lto.is_eager = false),
     value("-plugin-opt=ARGUMENT", "Pass ARGUMENT to the plugin.",
         |s, v| s.link.lto.arguments.push(name(v))),
     value("+--mllvm=ARGUMENT", "Pass ARGUMENT to LLVM.",

@@ -26,6 +26,8 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.link.report.liveness.why_live.push(name(v))),
     value("+--why-extract=FILE", "Write to FILE the reference for which each archive member was linked. - is standard output.",
         |s, v| s.link.report.why_extract = Some(v.into())),
+    value("+--write-gc-stats=FILE", "Write how much of each input's code is left out of the output. - is standard output.",
+        |s, v| s.link.report.collection_statistics = Some(v.into())),
     value("+--size-report=FILE", "Write own and retained sizes by symbol, object and library: .json, an .html treemap, or else text. - is standard output.",
         |s, v| s.link.report.liveness.size_report = Some(v.into())),
     checked("+--dump-gc-graph=FILE", "Write the graph of sections and references, as .dot, .graphml or .json.",
@@ -44,7 +46,7 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.report.cross_references = false),
     flag("-t, --trace", "Print each file that is opened. Given twice, also each archive member that is linked.",
         |s| s.link.report.trace += 1),
-    value("-y, --trace-symbol=SYMBOL", "Name each linked object and each library that defines or uses SYMBOL.",
+    value("-y, --trace-symbol, +--sym-info=SYMBOL", "Name each linked object and each library that defines or uses SYMBOL.",
         |s, v| s.link.report.traced_symbols.push(name(v))),
     flag("--warn-common", "Warn when a common symbol meets another of its name, or a definition in an object.",
         |s| s.link.report.warn_common = true),
@@ -107,6 +109,7 @@ pub(super) const ROWS: &[Row] = &[
 
     refused("+--print-archive-stats, +--print-symbol-counts=VALUE",
         "these reports on archives and symbols"),
+    refused("+--verbose-gc-stats, +--gc-stats-ignore[=VALUE]", "other forms of --write-gc-stats; --print-gc-sections names each section"),
     refused("+--print-dependencies", "this list of references; --dump-gc-graph writes them as a graph"),
     refused("--error-handling-script=FILE", "running a script on errors"),
 ];

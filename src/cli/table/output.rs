@@ -3,6 +3,7 @@
 use sluice_stages::options::{GcAlgorithm, OutputKind, Strip};
 
 use super::{Row, accepted, checked, flag, refused, value};
+use crate::cli::error::Objection;
 use crate::cli::values::{build_id, compressor, hexadecimal, number, package_metadata, rule};
 
 #[rustfmt::skip]
@@ -21,11 +22,16 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.link.partial.define_commons = true),
     flag("--force-group-allocation", "With -r, turn the members of section groups into ordinary sections.",
         |s| s.link.partial.dissolve_groups = true),
+    checked("--split-by-file[=SIZE]", "With -r, join no sections of different inputs. SIZE can only be 1.",
+        |s, v| match v.is_empty() || number(v)? <= 1 {
+            true => { s.link.partial.splits_by_file = true; Ok(()) }
+            false => Err(Objection::Invalid("Sluice can split only at every input, with a size of 1".into())),
+        }),
     flag("-q, --emit-relocs", "Keep the inputs' relocations in the output, for tools that move its code.",
         |s| s.link.emit_relocations = true),
     flag("+--no-emit-relocs", "Leave them out (default).",
         |s| s.link.emit_relocations = false),
-    flag("--noinhibit-exec", "Only warn of undefined and duplicate symbols, references to discarded sections and values that do not fit.",
+    flag("--noinhibit-exec", "Only warn of undefined and duplicate symbols, references to discarded sections, values that do not fit, and symbols defined by each other.",
         |s| s.link.tolerate_errors = true),
     flag("--gc-sections", "Leave out the sections that nothing refers to.",
         |s| s.link.gc_sections = true),
@@ -67,19 +73,25 @@ pub(super) const ROWS: &[Row] = &[
         |s, v| s.link.debug.separate_file = Some(v.into())),
     flag("+--no-separate-debug-file", "Keep them in the output (default).",
         |s| s.link.debug.separate_file = None),
+    flag("+--only-keep-debug", "Write only what a debugger reads: the output has the addresses of the loaded sections, but not their bytes. It undoes earlier options that strip.",
+        |s| (s.link.debug.is_whole_output, s.link.strip, s.link.symbols.retained) = (true, Strip::Nothing, None)),
+    flag("+--got-plt-syms", "Add local symbols NAME$got and NAME$plt for the entries in those tables.",
+        |s| s.link.symbols.name_slots = true),
+    value("--out-implib=FILE", "Write an object that has the output's global symbols, at absolute addresses.",
+        |s, v| s.link.report.import_library = Some(v.into())),
     checked("+--image-base=ADDRESS", "Start the first segment at ADDRESS.",
         |s, v| number(v).map(|address| s.link.layout.image_base = Some(address))),
     checked("-Ttext-segment=HEX", "Like --image-base, but the address is hexadecimal even without 0x.",
         |s, v| hexadecimal(v).map(|address| s.link.layout.image_base = Some(address))),
 
     accepted("+--debug-names, +--no-debug-names", "A debugger reads the objects' indexes of names whether or not they are merged."),
-    accepted("+--enable-linker-version, +--disable-linker-version", ".comment names Sluice in any case."),
+    accepted("+--enable-linker-version, +--disable-linker-version, +--no-identity-comment", ".comment names Sluice in any case."),
     accepted("+--discard-sframe, +--no-zero-to-bss, +--no-incremental, +--no-branch-to-branch, \
               +--no-optimize-bb-jumps, +--no-text-reorder, +--ctors-in-init-array, --no-ctf-variables",
         "Sluice writes its output this way in any case."),
     accepted("+--rosegment, +--no-rosegment", "Whether constants share a segment with code is decided by -z separate-code."),
     accepted("+--branch-to-branch, +--optimize-bb-jumps, +--text-reorder, --traditional-format, +--strip-lto-sections, \
-              --ld-generated-unwind-info, --no-ld-generated-unwind-info",
+              --ld-generated-unwind-info, --no-ld-generated-unwind-info, +--no-string-merge",
         "These allow or forbid an optimisation that a program cannot rely on."),
     accepted("+--build-id-chunk-size-for-treehash, +--build-id-min-file-size-for-treehash=SIZE",
         "These tune how gold computes a build id."),
@@ -88,6 +100,7 @@ pub(super) const ROWS: &[Row] = &[
     checked("-G, --gpsize=SIZE", "Ignored once SIZE is seen to be a number: x86-64 has no small-data section.",
         |_, v| number(v).map(drop)),
 
+    refused("+--wild-experimental-sframe", "merging SFrame tables"),
     refused("--task-link=SYMBOL", "task-level linking"),
     refused("+--strip-debug-non-line, +--strip-debug-gdb", "leaving out part of the debug information"),
     refused("--ctf-variables, --ctf-share-types[=VALUE]", "merging CTF type information"),
@@ -100,7 +113,7 @@ pub(super) const ROWS: &[Row] = &[
     refused("+--rosegment-gap=SIZE", "a gap between the segments of code and constants"),
     refused("--enable-non-contiguous-regions, --enable-non-contiguous-regions-warnings",
         "letting input sections spill from one output section into another"),
-    refused("--split-by-file, --split-by-reloc[=VALUE]", "splitting output sections"),
+    refused("--split-by-reloc[=COUNT]", "splitting output sections at a number of relocations"),
     refused("+--randomize-section-padding=SEED", "random padding between sections"),
     refused("+--bp-compression-sort, +--bp-startup-sort, +--irpgo-profile, +--bp-compression-sort-startup-functions, \
              +--verbose-bp-section-orderer[=VALUE]", "ordering sections by balanced partitioning"),

@@ -3,9 +3,10 @@
 use super::bids::{Bids, Class, Remark};
 use super::{Binding, Nodes, Traits};
 use crate::classify::{Destination, Sections, Standard};
+use crate::context::Link;
 use crate::diagnostic::Result;
 use crate::elf::{self, Malformed};
-use crate::ids::{Map, NameId, SymbolId};
+use crate::ids::{LibraryId, Map, NameId, SymbolId};
 use crate::resolve::Resolved;
 
 #[derive(Clone, Copy)]
@@ -25,6 +26,7 @@ pub struct Commons {
 
 impl Commons {
     pub fn merge(
+        link: &Link,
         resolved: &Resolved,
         sections: &Sections,
         bids: &Bids,
@@ -44,7 +46,7 @@ impl Commons {
             if !commons.numbers.contains_key(&name)
                 && !bids.remarks(name).intersects(Remark::HIDDEN | Remark::PROTECTED)
             {
-                for (their_size, their_alignment) in in_libraries(resolved, name) {
+                for (their_size, their_alignment) in in_libraries(resolved, name, link.is_shared()) {
                     (size, alignment) = (size.max(their_size), alignment.max(their_alignment));
                 }
             }
@@ -88,15 +90,17 @@ impl Commons {
     }
 }
 
-/// The sizes and alignments of the libraries' variables that ours will stand in for. A library that is not needed
-/// counts too, as another may load it.
-fn in_libraries(resolved: &Resolved, name: NameId) -> impl Iterator<Item = (u64, u64)> {
+/// The sizes and alignments of the libraries' variables that ours will stand in for. Only the libraries that will be
+/// loaded count. Those that a shared library depends on are not known, so for such an output all do.
+fn in_libraries(resolved: &Resolved, name: NameId, is_shared: bool) -> impl Iterator<Item = (u64, u64)> {
     let text = resolved.name(name);
     let hash = elf::gnu_hash(text);
-    let files = resolved
-        .libraries
-        .iter()
-        .map(|library| &library.file)
+    let is_loaded =
+        move |id| is_shared || resolved.needed.contains(&id) || resolved.run_time.indirect.contains(&id);
+    let files = (0..)
+        .zip(&resolved.libraries)
+        .filter(move |&(id, _)| is_loaded(LibraryId(id)))
+        .map(|(_, library)| &library.file)
         .filter(move |file| file.is_hashed() && file.may_define(hash));
     let found = files.filter_map(move |file| Some((file, file.find(text, hash, |_| true)?)));
     let imported = resolved.import(name).map(|import| (resolved.library(import), import.index));

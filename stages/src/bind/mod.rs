@@ -189,7 +189,7 @@ pub fn bind<'a>(
     let batches = Batches::new(counts, SYMBOLS_PER_CHUNK);
     let (bids, tentative) = bids::collect(cx, resolved, sections, &batches)?;
 
-    let commons = Commons::merge(resolved, sections, &bids, tentative)?;
+    let commons = Commons::merge(link, resolved, sections, &bids, tentative)?;
     let first_common = (resolved.section_count + sections.destination_bound()) as u32;
     let nodes = Nodes {
         first_enumeration: resolved.section_count as u32,

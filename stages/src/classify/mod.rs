@@ -2,6 +2,7 @@
 
 mod compressed;
 mod destination;
+mod findings;
 mod groups;
 mod partial;
 mod routes;
@@ -11,9 +12,11 @@ use std::sync::Arc;
 
 use compressed::Expanded;
 pub use destination::{Destination, Standard};
+use findings::Findings;
+pub use findings::{MergeKind, Mergeable};
 pub use routes::{Routed, Routes, alignment_log2, file_names};
-use rules::{Classifier, Findings};
-pub use rules::{MergeKind, Mergeable, is_debug};
+use rules::Classifier;
+pub use rules::{is_debug, is_identifier};
 use strum::EnumCount;
 
 use crate::batches::{Batches, cut};
@@ -103,13 +106,20 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
     let routes =
         resolved.directives.script.lays_out.then(|| Routes::new(cx, &resolved, &batches, survey.relocations));
 
+    let keeps_ir = crate::lto::keeps_ir(cx, &resolved)?;
     let table: &mut [Section] = context::table(cx, resolved.section_count);
     let custom_names =
         Interner::new(cx.arena(), if cx.options.is_partial() { resolved.section_count / 4 } else { 64 });
     let found = cx.for_each("classify", batches.with(table), |(spans, mut table)| {
         cx.describe(|| resolved.describe(spans[0].list));
-        let mut classifier =
-            Classifier::new(cx.shared(), resolved.target, &custom_names, survey.relocations, routes.as_ref());
+        let mut classifier = Classifier::new(
+            cx.shared(),
+            resolved.target,
+            &custom_names,
+            survey.relocations,
+            routes.as_ref(),
+            keeps_ir,
+        );
         for span in spans {
             classifier.classify(
                 &resolved.objects[span.list],

@@ -9,7 +9,7 @@ use crate::context::{Cx, Link};
 use crate::diagnostic::{Result, all};
 use crate::elf::*;
 use crate::ids::SectionId;
-use crate::lto::{Pass, is_ir_section};
+use crate::lto::is_ir_section;
 use crate::resolve::{Object, Resolved};
 use crate::storage::Arena;
 
@@ -28,18 +28,20 @@ pub enum Identity<'a> {
 pub struct Rules<'a> {
     arena: &'a Arena,
     keeps_groups: bool,
-    /// With `-r`, GCC's plugin joins IR into more IR. Any other IR describes only a part of the output.
+    splits: bool,
+    /// Whether the inputs' IR describes all of the output.
     keeps_ir: bool,
     /// Room for the next keys.
     block: &'a mut [u8],
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(link: &Link<'a>) -> Self {
+    pub fn new(link: &Link<'a>, keeps_ir: bool) -> Self {
         Self {
             arena: link.arena(),
             keeps_groups: link.options.keeps_groups(),
-            keeps_ir: matches!(link.pass, Pass::AfterCompiling(_)),
+            splits: link.options.partial.splits_by_file,
+            keeps_ir,
             block: &mut [],
         }
     }
@@ -106,7 +108,10 @@ impl<'a> Rules<'a> {
         let pads_badly = flags & SHF_MERGE != 0
             && !header.sh_entsize.is_power_of_two()
             && !header.sh_entsize.is_multiple_of(header.sh_addralign.max(1));
-        header.sh_type == SHT_GROUP || (self.keeps_groups && flags & SHF_GROUP != 0) || pads_badly
+        header.sh_type == SHT_GROUP
+            || (self.keeps_groups && flags & SHF_GROUP != 0)
+            || pads_badly
+            || self.splits
     }
 
     fn key(&mut self, parts: &[&[u8]]) -> &'a [u8] {

@@ -5,6 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::findings::{Findings, MergeKind, Mergeable};
 use super::groups::DISCARDED;
 use super::partial::{self, Identity};
 use super::{Destination, Flags, Role, Routed, Routes, Section, Standard};
@@ -12,7 +13,7 @@ use crate::context::Link;
 use crate::diagnostic::{Problem, Result};
 use crate::elf::properties::read_properties;
 use crate::elf::*;
-use crate::ids::{ObjectId, SectionId};
+use crate::ids::SectionId;
 use crate::lto::is_ir_section;
 use crate::options::{Options, OutputKind, Strip};
 use crate::resolve::Object;
@@ -20,80 +21,6 @@ use crate::storage::{Arena, Interner, prefetch};
 use crate::target::Description;
 
 const MAX_ALIGNMENT_LOG2: u32 = 32;
-
-/// The sections that some later phase has to find again, each list in input order.
-#[derive(Default)]
-pub struct Findings {
-    /// Kept whether or not anything refers to them.
-    pub roots: Vec<SectionId>,
-    /// Each `.eh_frame`, with its size.
-    pub unwind: Vec<(SectionId, u32)>,
-    pub loaded_mergeable: Vec<Mergeable>,
-    pub unloaded_mergeable: Vec<Mergeable>,
-    /// Sections whose name is a C identifier, which code can find through `__start_NAME`.
-    pub enumerable: Vec<(Destination, SectionId)>,
-    /// Each GNU property of each object, with its value.
-    pub properties: Vec<(u32, ObjectId, u32)>,
-    /// Sections of build attributes.
-    pub attributes: Vec<SectionId>,
-    pub wanting_executable_stack: Vec<ObjectId>,
-    /// The object of each `.gnu.warning` section.
-    pub warning: Vec<ObjectId>,
-    /// Sorted pairs of code and its part of `.ARM.exidx`, unless the link is partial.
-    pub unwind_indexes: Vec<(SectionId, SectionId)>,
-    pub(super) compressed: Vec<SectionId>,
-    /// Loaded sections of other than standard names.
-    pub(super) custom: Vec<SectionId>,
-    pub(super) link_once: Vec<SectionId>,
-    /// The groups that a partial link keeps.
-    pub(super) groups: Vec<SectionId>,
-    /// `SHF_LINK_ORDER` sections, each after the section that it describes.
-    pub(super) dependents: Vec<(SectionId, SectionId)>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Mergeable {
-    pub section: SectionId,
-    pub size: u32,
-    pub kind: MergeKind,
-}
-
-/// Sections can share pieces only if they agree in all of this.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct MergeKind {
-    pub destination: Destination,
-    /// The size of a constant, or of one character of a string.
-    pub unit: u16,
-    pub is_strings: bool,
-    pub alignment_log2: u8,
-}
-
-impl Findings {
-    pub(super) fn join(parts: Vec<Self>) -> Self {
-        macro_rules! concatenate {
-            ($($list:ident),*) => {
-                Self { $($list: parts.iter().map(|part| &part.$list[..]).collect::<Vec<_>>().concat()),* }
-            };
-        }
-        concatenate!(
-            roots,
-            unwind,
-            loaded_mergeable,
-            unloaded_mergeable,
-            enumerable,
-            properties,
-            attributes,
-            wanting_executable_stack,
-            warning,
-            unwind_indexes,
-            compressed,
-            custom,
-            link_once,
-            groups,
-            dependents
-        )
-    }
-}
 
 pub(super) struct Classifier<'r, 'a> {
     options: &'r Options,
@@ -120,8 +47,10 @@ impl<'r, 'a> Classifier<'r, 'a> {
         custom_names: &'r Interner<'a>,
         relocations: &'r [AtomicU32],
         routes: Option<&'r Routes<'a>>,
+        keeps_ir: bool,
     ) -> Self {
-        let (options, partial) = (link.options, link.options.is_partial().then(|| partial::Rules::new(link)));
+        let (options, partial) =
+            (link.options, link.options.is_partial().then(|| partial::Rules::new(link, keeps_ir)));
         let may_drop = options.gc_sections || options.fold.mode.is_some();
         let (is_usual, arena) = (partial.is_none() && routes.is_none(), link.arena());
         Self {
@@ -174,7 +103,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
         let (id, malformed) = (object.section(index), |cause| object.file.malformed(cause));
         let name = object.file.elf.section_name_onwards(header);
         let mut flags = header.sh_flags as u32;
-        let mut is_root = flags & SHF_GNU_RETAIN != 0;
+        let (mut is_root, mut least_alignment) = (flags & SHF_GNU_RETAIN != 0, 1);
         if name.starts_with(b".gnu.linkonce.") && flags & SHF_GROUP == 0 {
             self.findings.link_once.push(id);
         }
@@ -210,6 +139,10 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 is_root |= matches!(header.sh_type, SHT_INIT_ARRAY | SHT_FINI_ARRAY | SHT_PREINIT_ARRAY)
                     || (header.sh_type == SHT_NOTE && flags & (SHF_GROUP | SHF_LINK_ORDER) == 0)
                     || name == b".jcr";
+                let is_bound = flags & (SHF_GNU_MBIND | SHF_ALLOC) == SHF_GNU_MBIND | SHF_ALLOC;
+                if is_bound {
+                    least_alignment = self.note_memory_kind(id, header).map_err(malformed)?;
+                }
                 let small = self.small_data_place(name, flags);
                 match (routed, &mut self.partial) {
                     _ if standard == Some(Standard::Frames) => Standard::Frames.into(),
@@ -235,6 +168,13 @@ impl<'r, 'a> Classifier<'r, 'a> {
                                 .map(|tail| (tail, id)),
                         );
                         destination
+                    }
+                    _ if is_bound && !(self.options.keeps_groups() && flags & SHF_GROUP != 0) => {
+                        self.findings.custom.push(id);
+                        self.custom_destination(
+                            self.arena.concat(&[name, b"\0M", &header.sh_info.to_le_bytes()]),
+                            id,
+                        )
                     }
                     _ if !(self.options.keeps_groups()
                         && (header.sh_type == SHT_GROUP || flags & SHF_GROUP != 0))
@@ -275,7 +215,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
             self.findings.compressed.push(id);
             &expanded
         };
-        let alignment = header.sh_addralign.max(1);
+        let alignment = header.sh_addralign.max(least_alignment);
         if !alignment.is_power_of_two() || alignment.ilog2() > MAX_ALIGNMENT_LOG2 {
             return Err(malformed(Malformed("a section's alignment is not a power of two up to 2^32")));
         }
@@ -325,6 +265,16 @@ impl<'r, 'a> Classifier<'r, 'a> {
             Role::Plain
         };
         Ok(())
+    }
+
+    /// Returns the alignment that the section needs: memory is bound by the page.
+    #[cold]
+    fn note_memory_kind(&mut self, id: SectionId, header: &SectionHeader) -> Parsed<u64> {
+        if header.sh_info >= MEMORY_KINDS {
+            return Err(Malformed("a section asks for a kind of memory that is out of range"));
+        }
+        self.findings.memory_kinds.push((id, header.sh_info));
+        Ok(if self.partial.is_some() { 1 } else { self.options.layout.page_sizes(self.target.page_size).1 })
     }
 
     fn small_data_place(&self, name: &[u8], flags: u32) -> Option<Standard> {
@@ -458,7 +408,7 @@ fn mergeable(id: SectionId, header: &SectionHeader, section: &Section) -> Option
         .then_some(Mergeable { section: id, size, kind })
 }
 
-pub(super) fn is_identifier(name: &[u8]) -> bool {
+pub fn is_identifier(name: &[u8]) -> bool {
     name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 

@@ -8,7 +8,7 @@ mod gdb_index;
 mod separate;
 
 use parking_lot::Mutex;
-pub use separate::{DebugFile, separate_debug_file};
+pub use separate::{DebugFile, keep_only_debug, separate_debug_file};
 
 use crate::context::{Cx, Remarks};
 use crate::diagnostic::Result;

@@ -69,6 +69,11 @@ pub fn separate_debug_file<'r, 'a>(
     Ok(image)
 }
 
+/// `--only-keep-debug`: such a file is all that the link writes.
+pub fn keep_only_debug<'r, 'a>(_: &Cx<'r, 'a>, mut image: Image<'r, 'a>) -> Result<Image<'r, 'a>> {
+    hollow_out(&mut image.layout).map(|()| image)
+}
+
 /// An output such as `/dev/null` is no place to put another file beside.
 fn path(cx: &Cx, image: &Image) -> Result<Option<PathBuf>> {
     if cx.options.keeps_relocations() {
@@ -88,16 +93,14 @@ fn path(cx: &Cx, image: &Image) -> Result<Option<PathBuf>> {
     Ok(Some(path.into()))
 }
 
-/// Takes the loaded bytes after the last note out of the file, as `objcopy --only-keep-debug` would.
+/// Takes the loaded bytes other than notes out of the file, as `objcopy --only-keep-debug` would.
 fn hollow_out(layout: &mut Layout) -> Result<()> {
     let is_note =
         |output: &&Output| output.attributes.kind == elf::SHT_NOTE && output.has_header && output.is_loaded();
     let ends = layout.outputs.iter().filter(is_note).map(|note| note.offset + note.size);
     let end = ends.fold(layout.headers_size(layout.segments.len()), u64::max);
-    for output in
-        layout.outputs.iter_mut().filter(|output| output.is_loaded() && output.offset + output.size > end)
-    {
-        (output.attributes.kind, output.offset) = (elf::SHT_NOBITS, end);
+    for output in layout.outputs.iter_mut().filter(|output| output.is_loaded() && !is_note(&&**output)) {
+        (output.attributes.kind, output.offset) = (elf::SHT_NOBITS, output.offset.min(end));
     }
     for header in layout.segments.iter_mut().map(|segment| &mut segment.header) {
         header.p_filesz = header.p_filesz.min(end.saturating_sub(header.p_offset));

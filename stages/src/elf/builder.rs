@@ -8,6 +8,8 @@ const SYMBOLS: u32 = 2;
 const WIDE_INDEXES: u32 = 3;
 
 pub struct ObjectBuilder {
+    /// `e_flags`.
+    pub flags: u32,
     /// The file so far: room for its header, then the contents of the sections.
     bytes: Vec<u8>,
     headers: Vec<SectionHeader>,
@@ -20,6 +22,7 @@ pub struct ObjectBuilder {
 impl ObjectBuilder {
     pub fn new() -> Self {
         let mut builder = Self {
+            flags: 0,
             bytes: vec![0; size_of::<Header>()],
             headers: vec![SectionHeader::default()],
             strings: vec![0],
@@ -71,13 +74,23 @@ impl ObjectBuilder {
         self.fill(WIDE_INDEXES, bytes_of(&wide));
         let table = &mut self.headers[SYMBOLS as usize];
         (table.sh_link, table.sh_info) = (STRINGS, self.locals.len() as u32);
-        // With no count in the file header, the first section header holds it, however large it is.
-        self.headers[0].sh_size = self.headers.len() as u64;
+        table.sh_entsize = target.format.size::<Sym>();
+        let table = &mut self.headers[WIDE_INDEXES as usize];
+        (table.sh_link, table.sh_entsize) = (SYMBOLS, 4);
+        // A count that does not fit the file header goes in the first section header.
+        let count = self.headers.len() as u64;
+        let e_shnum = if count < SHN_LORESERVE.into() { count as u16 } else { 0 };
+        self.headers[0].sh_size = count - u64::from(e_shnum);
+        self.align();
 
         let header = Header {
             e_ident: target.format.identification(0),
             e_type: ET_REL,
             e_machine: target.elf_machine,
+            e_version: 1,
+            e_flags: self.flags,
+            e_ehsize: target.format.size::<Header>() as u16,
+            e_shnum,
             e_shoff: self.bytes.len() as u64,
             e_shentsize: target.format.size::<SectionHeader>() as u16,
             e_shstrndx: STRINGS as u16,
@@ -88,7 +101,12 @@ impl ObjectBuilder {
         self.bytes
     }
 
+    fn align(&mut self) {
+        self.bytes.resize(self.bytes.len().next_multiple_of(8), 0);
+    }
+
     fn fill(&mut self, section: u32, contents: &[u8]) {
+        self.align();
         let header = &mut self.headers[section as usize];
         (header.sh_offset, header.sh_size) = (self.bytes.len() as u64, contents.len() as u64);
         self.bytes.extend_from_slice(contents);

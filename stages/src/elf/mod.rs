@@ -38,18 +38,26 @@ use crate::target::Description;
 
 // What goblin lacks.
 pub const SHT_RELR: u32 = 19;
+pub const SHT_ANDROID_RELR: u32 = 0x6fff_ff00;
 pub const SHT_GNU_SFRAME: u32 = 0x6fff_fff4;
 pub const SHT_RISCV_ATTRIBUTES: u32 = 0x7000_0003;
 pub const SHT_ARM_EXIDX: u32 = 0x7000_0001;
 pub const SHT_ARM_ATTRIBUTES: u32 = 0x7000_0003;
 pub const SHT_CREL: u32 = 0x4000_0014;
 pub const SHF_GNU_RETAIN: u32 = 1 << 21;
+pub const SHF_GNU_MBIND: u32 = 1 << 24;
+/// The type for the first of this many kinds of memory.
+pub const PT_GNU_MBIND: u32 = 0x6474_e555;
+pub const MEMORY_KINDS: u32 = 4096;
 pub const SHF_X86_64_LARGE: u32 = 1 << 28;
 pub const SHN_X86_64_LCOMMON: u32 = 0xff02;
 pub const GRP_COMDAT: u32 = 1;
 pub const DT_RELRSZ: u64 = 35;
 pub const DT_RELR: u64 = 36;
 pub const DT_RELRENT: u64 = 37;
+pub const DT_ANDROID_RELR: u64 = 0x6fff_e000;
+pub const DT_ANDROID_RELRSZ: u64 = 0x6fff_e001;
+pub const DT_ANDROID_RELRENT: u64 = 0x6fff_e003;
 pub const DT_AUXILIARY: u64 = 0x7fff_fffd;
 pub const DT_FILTER: u64 = 0x7fff_ffff;
 pub const VER_NDX_LOCAL: u16 = 0;
@@ -198,10 +206,15 @@ impl<'a> ElfFile<'a> {
     /// The bytes of a section; none if it takes no room in the file.
     #[inline]
     pub fn contents(&self, header: &SectionHeader) -> Parsed<&'a [u8]> {
+        Self::contents_in(self.data, header)
+    }
+
+    #[inline]
+    pub fn contents_in(data: &'a [u8], header: &SectionHeader) -> Parsed<&'a [u8]> {
         if header.sh_type == SHT_NOBITS {
             return Ok(&[]);
         }
-        slice(self.data, header.sh_offset, header.sh_size).ok_or(Malformed("a section lies outside the file"))
+        slice(data, header.sh_offset, header.sh_size).ok_or(Malformed("a section lies outside the file"))
     }
 
     #[inline]

@@ -6,6 +6,7 @@ use crate::demangle::try_demangle;
 use crate::diagnostic::{Place, text};
 use crate::elf::object::Home;
 use crate::elf::{self, Origin};
+use crate::ids::LibraryId;
 use crate::resolve::Resolved;
 use crate::storage::prefetch_at;
 
@@ -23,7 +24,7 @@ pub struct NearMiss {
 /// How a definition misses. The earlier kinds are the surer explanations.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Miss {
-    /// A library has it, but the reference is hidden or protected.
+    /// A library has it, but the reference is hidden or protected, or the command line does not name the library.
     Restricted,
     Version,
     Local,
@@ -83,7 +84,7 @@ pub fn find(cx: &Cx, resolved: &Resolved, names: &[&[u8]]) -> Vec<Option<NearMis
         }
     }
     let describe = |(miss, definition)| NearMiss {
-        note: note(cx, miss, definition),
+        note: note(cx, resolved, miss, definition),
         is_same_name: miss < Miss::Spelling,
     };
     best.into_iter().map(|best| best.map(describe)).collect()
@@ -191,12 +192,18 @@ impl<'n> Wanted<'n> {
     }
 }
 
-fn note(link: &Link, miss: Miss, definition: Definition) -> String {
+fn note(link: &Link, resolved: &Resolved, miss: Miss, definition: Definition) -> String {
     let (mut name, place) = (link.display(definition.name), Place::from(definition.origin));
     if let (Miss::Version, Scope::Library(Some((version, _)))) = (miss, definition.scope) {
         name = format!("{name}@{}", text(version));
     }
+    let is_indirect = |id: &LibraryId| resolved.libraries[id.index()].path == definition.origin.path;
     match miss {
+        Miss::Restricted if resolved.run_time.indirect.iter().any(is_indirect) => {
+            format!(
+                "{place} defines it, but only another library depends on that: add it to the command line"
+            )
+        }
         Miss::Restricted => {
             format!("{place} defines it, but a hidden or protected reference cannot bind to a library")
         }

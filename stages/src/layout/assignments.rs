@@ -3,7 +3,7 @@
 use super::{Layout, Location, Placed};
 use crate::bind::{Meaning, Provided, Traits};
 use crate::context::Link;
-use crate::diagnostic::{Diagnostic, Problem, text};
+use crate::diagnostic::{Diagnostic, Problem, Severity, text};
 use crate::elf;
 use crate::ids::Map;
 use crate::script::*;
@@ -151,7 +151,11 @@ impl<'s, 'a> Calculator<'s, 'a> {
         let complaint = match fault {
             _ if !self.has_room() => return,
             Fault::Unknown(name) if self.unknowns.is_empty() => {
-                return self.unknowns.push(about(&name, "", " is defined in terms of itself"));
+                let severity =
+                    if self.link.options.tolerate_errors { Severity::Warning } else { Severity::Error };
+                return self
+                    .unknowns
+                    .push(about(&name, "", " is defined in terms of itself").with_severity(severity));
             }
             Fault::Unknown(_) => return,
             Fault::Undefined(name) => {

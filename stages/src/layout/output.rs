@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::Contents;
 use crate::classify::{Destination, Standard};
 use crate::diagnostic::{Problem, Result, text};
 use crate::elf::{self, align_up};
@@ -95,6 +96,14 @@ impl<'a> Output<'a> {
             Source::Inputs(members) => Some((self.address.wrapping_add(part.offset), part.size, members)),
             _ => None,
         })
+    }
+
+    /// The kind of memory that its first input asks for, if that is not the ordinary one.
+    pub fn memory_kind(&self, contents: &Contents) -> Option<u32> {
+        let kinds = Some(&contents.sections.findings.memory_kinds).filter(|kinds| !kinds.is_empty())?;
+        let first = self.runs().next()?.2.first()?.section;
+        let position = kinds.binary_search_by_key(&first, |&(section, _)| section).ok()?;
+        self.is_loaded().then_some(kinds[position].1)
     }
 
     pub fn has_flag(&self, flag: u32) -> bool {

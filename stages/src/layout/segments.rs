@@ -247,6 +247,10 @@ fn plan_others(options: &Options, contents: &Contents, outputs: &[Output]) -> Ve
         }
     }
     segments.extend(around(PT_TLS, PF_R, &is_thread_local));
+    segments.extend(outputs.iter().enumerate().filter_map(|(index, output)| {
+        let kind = PT_GNU_MBIND + output.memory_kind(contents)?;
+        Some(Segment::new(kind, permissions(output, options), output.alignment, index..index + 1))
+    }));
     segments.extend(only(PT_GNU_PROPERTY, PF_R, Standard::Properties));
     segments.extend(only(PT_GNU_EH_FRAME, PF_R, Standard::FrameIndex));
     segments.extend(only(PT_ARM_EXIDX, PF_R, Standard::UnwindIndex));

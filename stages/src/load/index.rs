@@ -197,7 +197,7 @@ fn read_members<'a>(
     let read = cx.for_each("index members", members.chunks(super::FILES_PER_CHUNK), |members| {
         all(members.iter().filter_map(|&member| match loaded.object(cx.shared(), inputs, member) {
             // An archive may hold files of any kind, and `ar` leaves those out of its index too.
-            Err(errors) if archive.file.is_some() && super::reader::is_not_an_object(errors) => None,
+            Err(errors) if archive.file.is_some() && super::reader::is_not_an_object(cx, errors) => None,
             object => Some(object.clone().map(|object| (member, object))),
         }))
     });

@@ -3,6 +3,7 @@
 //! Nothing is decided here. The next phase replays the command line in order, and reads any member that
 //! the guess missed. So a member that fails to load keeps its error until the link turns out to need it.
 
+mod bounds;
 mod command_line;
 mod guess;
 mod index;
@@ -79,6 +80,10 @@ pub fn load<'a>(cx: &Cx<'_, 'a>, inputs: Arc<Inputs<'a>>) -> Result<Loaded<'a>> 
     let wants = cx.for_each("list library needs", inputs.libraries.chunks(FILES_PER_CHUNK), |libraries| {
         all(libraries.iter().map(|library| wants_of(library, &loaded.reader.names)))
     });
+    inputs
+        .libraries
+        .iter()
+        .for_each(|library| bounds::note_section_bounds(link, library, &loaded.reader.names));
     loaded.library_wants = all(wants)?.into_iter().flatten().collect();
 
     guess::load_likely_members(cx, &inputs, &loaded, &objects);

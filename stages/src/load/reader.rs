@@ -13,7 +13,7 @@ use crate::elf::archive::{ArchiveFile, Contents};
 use crate::elf::object::ObjectFile;
 use crate::elf::{self, Malformed, Origin};
 use crate::ids::{FileId, Map, NameId};
-use crate::lto::{Extent, Pass, is_bitcode};
+use crate::lto::{Extent, Pass, SLIM_MARK, is_bitcode, may_pass_on_ir};
 use crate::open::{Inputs, Source};
 use crate::storage::{Interner, prefetch_at};
 
@@ -25,7 +25,7 @@ pub struct Reader<'a> {
     redirections: Map<NameId, NameId>,
     /// With `-r`, a version is just a part of a name until the final link.
     ignores_versions: bool,
-    /// Whether IR is what the compiler has made for the output.
+    /// Whether IR may go into the output.
     passes_on_ir: bool,
 }
 
@@ -50,7 +50,7 @@ pub fn parse<'a>(link: &Link<'a>, inputs: &Inputs<'a>, file: FileId) -> Result<&
                 }
                 Ok((Extent { path: link.store.locate(&extent.path).into(), ..extent }, is_unindexed))
             };
-            survey.stand_in(link, inputs.target, file, data, locate)?.unwrap_or(data)
+            survey.stand_in(link, inputs.target, file, (origin, data), locate)?.unwrap_or(data)
         }
         Pass::AfterCompiling(relink) if let Some(remains) = relink.remains(file) => {
             link.arena().copy(&remains.finish(inputs.target))
@@ -79,8 +79,12 @@ pub fn parse<'a>(link: &Link<'a>, inputs: &Inputs<'a>, file: FileId) -> Result<&
     Ok(object)
 }
 
-pub fn is_not_an_object(errors: &Errors) -> bool {
-    errors.0.iter().all(|error| error.problem == Problem::Malformed(NOT_AN_OBJECT.0))
+/// IR counts as an object until the plugin has declined it.
+pub fn is_not_an_object(link: &Link, errors: &Errors) -> bool {
+    errors.0.iter().all(|error| match &error.problem {
+        Problem::NeedsPlugin => !matches!(link.pass, Pass::Only),
+        problem => *problem == Problem::Malformed(NOT_AN_OBJECT.0),
+    })
 }
 
 fn extract<'a>(
@@ -112,7 +116,7 @@ fn extract<'a>(
 /// Where a plugin can read a file for itself, and whether no archive index lists the file's names.
 fn locate(link: &Link, inputs: &Inputs, file: FileId, origin: Origin, size: usize) -> Result<(Extent, bool)> {
     let Source::Member { archive, offset } = inputs.files[file.index()] else {
-        return Ok((Extent { path: origin.path.into(), offset: 0, size }, true));
+        return Ok((Extent { path: origin.path.into(), offset: 0, size, origin: origin.into() }, true));
     };
     let mut holder = inputs.archives[archive].file.expect("only real archives have members at offsets");
     let (mut path, mut offset, is_unindexed) = (origin.path.to_owned(), offset, holder.index.is_none());
@@ -121,9 +125,14 @@ fn locate(link: &Link, inputs: &Inputs, file: FileId, origin: Origin, size: usiz
         let named = path.with_file_name(OsStr::from_bytes(member.name));
         match member.contents {
             Contents::Here(data) => {
-                return Ok((Extent { path, offset: holder.position(data), size }, is_unindexed));
+                return Ok((
+                    Extent { path, offset: holder.position(data), size, origin: origin.into() },
+                    is_unindexed,
+                ));
             }
-            Contents::File => return Ok((Extent { path: named, offset: 0, size }, is_unindexed)),
+            Contents::File => {
+                return Ok((Extent { path: named, offset: 0, size, origin: origin.into() }, is_unindexed));
+            }
             Contents::Nested(inner) => {
                 let data = link.store.read(&named).map_err(|cause| Problem::io("open", &cause).at(origin))?;
                 holder = ArchiveFile::parse(data).map_err(|cause| origin.malformed(cause))?;
@@ -140,7 +149,7 @@ impl<'a> Reader<'a> {
         let redirections = (link.options.symbols.wrap.iter())
             .flat_map(|name| [(id(b"", name), id(b"__wrap_", name)), (id(b"__real_", name), id(b"", name))])
             .collect();
-        let passes_on_ir = link.options.is_partial() && matches!(link.pass, Pass::AfterCompiling(_));
+        let passes_on_ir = may_pass_on_ir(link);
         Self { names, redirections, ignores_versions: link.options.is_partial(), passes_on_ir }
     }
 
@@ -170,7 +179,7 @@ impl<'a> Reader<'a> {
         self.names.intern_all(keys, |key, id| {
             let mention = cells[count].get();
             cells[count].set(mention.with_name(NameId(id)));
-            is_slim |= mention.usage() == Use::Common && key == b"__gnu_lto_slim";
+            is_slim |= mention.usage() == Use::Common && key == SLIM_MARK;
             count += 1;
         });
         if count < mentions.len() {

@@ -148,7 +148,7 @@ impl Image<'_, '_> {
     }
 
     #[inline]
-    fn defined_at(&self, location: Location, symbol: Sym) -> Described {
+    pub fn defined_at(&self, location: Location, symbol: Sym) -> Described {
         // A thread-local symbol's value is its offset in the template.
         let base = if st_type(symbol.st_info) == STT_TLS { self.tls_start } else { 0 };
         // A section that has an address can borrow a neighbour's header. One that was left out of the file cannot.

@@ -70,6 +70,7 @@ struct Value {
 
 pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> Result<Image<'r, 'a>> {
     let resolved = &layout.contents.resolved;
+    renumbering::check_symbol_count(cx.options, &layout)?;
     let (values, shortcuts) =
         (&*context::table(cx, resolved.names.id_bound()), &*context::table(cx, resolved.symbol_count));
     let mut image = draft(cx, layout, values, shortcuts)?;

@@ -5,10 +5,15 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::{Image, Location};
 use crate::batches::Span;
+use crate::classify::Standard;
 use crate::context::{Cx, table};
+use crate::diagnostic::{Problem, Result};
 use crate::elf;
 use crate::elf::object::Home;
+use crate::elf::{Class, Sym};
+use crate::layout::Layout;
 use crate::layout::Placed;
+use crate::options::Options;
 
 /// By symbol number. Empty unless relocations are kept.
 #[derive(Clone, Copy, Default)]
@@ -74,4 +79,19 @@ impl Image<'_, '_> {
     pub fn value_in_file(&self, location: Location) -> u64 {
         if self.link.options.is_partial() { self.relative_to_section(location).1 } else { location.address }
     }
+}
+
+/// An ELF32 relocation has 24 bits for the index of its symbol.
+pub(super) fn check_symbol_count(options: &Options, layout: &Layout) -> Result<()> {
+    let format = layout.contents.resolved.target.format;
+    let tables = [Some(Standard::DynamicSymbols), options.keeps_relocations().then_some(Standard::Symbols)];
+    let is_too_long =
+        |table| layout.portion(table).is_some_and(|table| table.size / format.size::<Sym>() > 1 << 24);
+    if format.class == Class::Elf32 && tables.into_iter().flatten().any(is_too_long) {
+        return Err(Problem::Limit(
+            "the relocations of a 32-bit output can name at most 2^24 symbols".into(),
+        )
+        .into());
+    }
+    Ok(())
 }

@@ -36,8 +36,16 @@ pub enum Tag {
     OutputName = 15,
     AddFolder = 16,
     GetView = 18,
+    GetSectionCount = 19,
+    GetSectionType = 20,
+    GetSectionName = 21,
+    GetSectionContents = 22,
+    SetOrder = 23,
+    AllowOrdering = 24,
     GetSymbols2 = 25,
     GetSymbols3 = 28,
+    GetSectionAlignment = 29,
+    GetSectionSize = 30,
     GetWrapped = 32,
 }
 
@@ -48,6 +56,12 @@ pub struct RawFile {
     pub offset: i64,
     pub size: i64,
     pub handle: *const c_void,
+}
+
+#[repr(C)]
+pub struct RawSection {
+    pub file: *const c_void,
+    pub index: u32,
 }
 
 #[repr(C)]

@@ -8,6 +8,7 @@ use super::Pass;
 use super::interface::{Kind, Verdict};
 use super::plugin::Symbol;
 use super::relink::Relink;
+use super::slim::would_be_lost;
 use super::survey::IrFile;
 use crate::bind::{Global, Symbols, Traits};
 use crate::context::{Cx, Link};
@@ -51,8 +52,12 @@ pub fn judge(cx: &Cx, resolved: Arc<Resolved>, symbols: Arc<Symbols>) -> Result<
     };
     court.hear_uses(cx);
 
-    let native =
-        resolved.objects.iter().zip(&ir).skip(1).find(|(_, ir)| ir.is_none() && cx.options.is_partial());
+    let native = resolved
+        .objects
+        .iter()
+        .zip(&ir)
+        .skip(1)
+        .find(|(object, ir)| cx.options.is_partial() && ir.is_none() && would_be_lost(object));
     let native = native.map(|(object, _)| object.file.origin.path.into());
     let (mut files, mut hidden, mut groups) = (Vec::new(), Vec::new(), Vec::new());
     for (object, file) in resolved.objects.iter().zip(ir).filter_map(|(object, file)| Some((object, file?))) {
@@ -81,6 +86,7 @@ pub fn judge(cx: &Cx, resolved: Arc<Resolved>, symbols: Arc<Symbols>) -> Result<
         spent: taken.iter().filter(|file| is_compiled(*file)).chain(unindexed).copied().collect(),
         needed: resolved.needed.clone(),
         taken,
+        texts: survey.texts.lock().clone(),
         groups,
         hidden,
         extractions: crate::reports::list_extractions(cx, resolved),

@@ -1,13 +1,14 @@
 //! Link-time optimisation: some inputs hold a compiler's IR, which its plugin turns into machine code.
 //!
-//! An ordinary link stops when it meets IR, and only then is the plugin loaded. The link then takes two passes
-//! through the same pipeline. The first ends once names are bound, and tells the compiler which of its
-//! definitions won and who uses them. The second links what the compiler made.
+//! An ordinary link stops when it meets IR, and only then is the plugin loaded, unless `--eager-plugin` has it
+//! loaded at once. The link then takes two passes through the same pipeline. The first ends once names are bound,
+//! and tells the compiler which of its definitions won and who uses them. The second links what the compiler made.
 
 mod interface;
 mod judge;
 mod plugin;
 mod relink;
+mod slim;
 mod survey;
 
 use std::os::unix::ffi::OsStrExt;
@@ -19,9 +20,11 @@ pub use judge::{Judgement, judge};
 pub use plugin::{Extent, is_in_plugin};
 use plugin::{Plugin, Products};
 pub use relink::Relink;
+pub use slim::{SLIM_MARK, keeps_ir, may_pass_on_ir};
 use sluice_graphs::Settings;
 pub use survey::{Survey, is_bitcode, is_ir_section};
 
+use crate::context::Link;
 use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity};
 use crate::options::{Input, InputFlags, Name, Options, OutputKind};
 use crate::storage::Store;
@@ -34,12 +37,30 @@ pub enum Pass<'a> {
     AfterCompiling(&'a Relink),
 }
 
-/// Takes over from a link that stopped at IR.
-pub fn link(options: &Options, store: &Store, settings: &Settings, stopped: Linked) -> Linked {
-    let Some(path) = &options.lto.plugin else {
-        let advice = "link with gcc -flto or clang -flto, or name the compiler's plugin with -plugin";
-        return advise(stopped, advice);
-    };
+impl Pass<'_> {
+    /// Whether the plugin takes a text file, which would otherwise be read as a script.
+    pub fn claims_text(self, link: &Link, path: &Path, size: usize) -> Result<bool> {
+        match self {
+            Self::Only => Ok(false),
+            Self::BeforeCompiling(survey) => survey.claims_text(link, path, size),
+            Self::AfterCompiling(relink) => Ok(relink.texts.contains(path)),
+        }
+    }
+}
+
+/// Takes over from an ordinary link, if that stopped at IR.
+pub fn take_over(options: &Options, store: &Store, settings: &Settings, linked: Linked) -> Linked {
+    match &options.lto.plugin {
+        _ if linked.diagnostics.iter().all(|found| found.problem != Problem::NeedsPlugin) => linked,
+        Some(plugin) => link(plugin, options, store, settings),
+        None => {
+            advise(linked, "link with gcc -flto or clang -flto, or name the compiler's plugin with -plugin")
+        }
+    }
+}
+
+/// Links with the plugin at `path`.
+pub fn link(path: &Path, options: &Options, store: &Store, settings: &Settings) -> Linked {
     let arguments = arguments(options, path);
     let loaded = check(options).and_then(|()| Plugin::load(path, &arguments, options));
     let linked = loaded.and_then(|plugin| {
@@ -54,7 +75,7 @@ pub fn link(options: &Options, store: &Store, settings: &Settings, stopped: Link
         linked.diagnostics.extend(softened);
         Ok(linked)
     });
-    linked.unwrap_or_else(|errors| Linked { diagnostics: errors.0, ..stopped })
+    linked.unwrap_or_else(|errors| Linked { diagnostics: errors.0, ..Linked::default() })
 }
 
 fn link_twice(
@@ -73,11 +94,20 @@ fn link_twice(
     // With `-r`, GCC makes IR again unless it is offered a file that it cannot claim. Native code in one object
     // with IR would be lost in the final link.
     if let Some(path) = native.filter(|_| files.iter().any(|(file, _)| !file.is_bitcode)) {
-        plugin.claim(&Extent { path: store.locate(&path).into(), offset: 0, size: 0 }, None)?;
+        plugin.claim(&Extent::of_file(store, &path, 0), None)?;
     }
-    let is_idle = files.is_empty();
-    for (file, verdicts) in files {
-        if plugin.claim(&file.extent, Some(verdicts))?.is_none() {
+    let is_idle = files.is_empty() && !options.lto.is_eager;
+    let mut files = files.into_iter();
+    for id in &relink.taken {
+        if let Some(extent) = survey.declined.lock().get(id) {
+            if plugin.claim(extent, None)?.is_some() {
+                let problem = Problem::Plugin("the plugin claims a file that it declined at first".into());
+                return Err(problem.at(&*extent.path).into());
+            }
+        } else if survey.claimed.lock().contains_key(id)
+            && let Some((file, verdicts)) = files.next()
+            && plugin.claim(&file.extent, Some(verdicts))?.is_none()
+        {
             return Err(Problem::NeedsPlugin.at(&*file.extent.path).into());
         }
     }
@@ -141,6 +171,7 @@ fn after_compiling(options: &Options, products: Products, relink: &mut Relink) -
     // An executable's definitions may have been optimised away since the first pass saw them.
     options.symbols.no_undefined_version &= options.kind == OutputKind::Shared;
     options.search.folders.extend(products.folders);
+    options.order.from_plugin = products.order;
 
     // GCC names its runtime libraries again, to be searched as those at the end of the command line are.
     let static_only = options.inputs.iter().rev().find_map(|input| match input {

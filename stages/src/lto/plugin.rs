@@ -5,6 +5,8 @@
 //! its own, which is left parked in that case.
 #![allow(unsafe_code)]
 
+mod sections;
+
 use std::ffi::{CStr, CString, OsStr, VaList, c_char, c_int, c_void};
 use std::fs::File;
 use std::io;
@@ -19,14 +21,17 @@ use memmap2::{Mmap, MmapOptions};
 use parking_lot::Mutex;
 
 use super::interface::*;
-use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity, text};
+use crate::diagnostic::{Diagnostic, Errors, Place, Problem, Result, Severity, text};
 use crate::options::{Name, Options, OutputKind};
+use crate::storage::Store;
 
 /// A compiler runs on this stack.
 const STACK_SIZE: usize = 64 << 20;
 
 pub struct Plugin {
     hooks: Hooks,
+    /// The warnings and notes that it has had so far.
+    remarks: Mutex<Vec<Diagnostic>>,
 }
 
 /// Where on disk a file or an archive member is.
@@ -35,6 +40,14 @@ pub struct Extent {
     pub path: PathBuf,
     pub offset: u64,
     pub size: usize,
+    /// What the link calls it.
+    pub origin: Place,
+}
+
+impl Extent {
+    pub fn of_file(store: &Store, path: &Path, size: usize) -> Self {
+        Self { path: store.locate(path).into(), offset: 0, size, origin: path.into() }
+    }
 }
 
 pub struct Symbol {
@@ -52,6 +65,8 @@ pub struct Products {
     pub files: Vec<PathBuf>,
     pub libraries: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
+    /// Sections of native objects, in the order that it wants them in.
+    pub order: Vec<(Place, u32)>,
 }
 
 type ClaimHook = unsafe extern "C" fn(*const RawFile, *mut c_int) -> Status;
@@ -82,6 +97,7 @@ struct Offered {
     name: &'static CStr,
     open: Option<File>,
     view: Option<Mmap>,
+    sections: Option<Vec<sections::Section>>,
     symbols: Vec<Symbol>,
     verdicts: Option<Vec<Verdict>>,
 }
@@ -105,8 +121,8 @@ impl Plugin {
         shared(|shared| shared.wrapped = wrapped.collect::<Vec<_>>().leak());
         let offers = offers(arguments, options);
         // SAFETY: the list is terminated, and all that it points to lasts as long as the process.
-        call(move || unsafe { start(offers.as_ptr()) })?;
-        Ok(Self { hooks: shared(|shared| std::mem::take(&mut shared.hooks)) })
+        let remarks = call(move || unsafe { start(offers.as_ptr()) })?.into();
+        Ok(Self { hooks: shared(|shared| std::mem::take(&mut shared.hooks)), remarks })
     }
 
     /// Offers a file, and returns its symbols if the plugin takes it. When it compiles, it is told
@@ -114,13 +130,14 @@ impl Plugin {
     pub fn claim(&self, extent: &Extent, verdicts: Option<Vec<Verdict>>) -> Result<Option<Vec<Symbol>>> {
         let Some(hook) = self.hooks.claim else { return Ok(None) };
         let (extent, name) = (extent.clone(), forever(extent.path.as_os_str().as_bytes()));
-        let offered = Offered { extent, name, open: None, view: None, symbols: Vec::new(), verdicts };
+        let offered =
+            Offered { extent, name, open: None, view: None, sections: None, symbols: Vec::new(), verdicts };
         let number = shared(|shared| {
             shared.files.push(offered);
             shared.files.len()
         });
         let (tell, is_claimed) = mpsc::channel();
-        call(move || {
+        let remarks = call(move || {
             let mut claimed = 0;
             let status = match with_file(number as _, |file| file.describe(number as _)) {
                 // SAFETY: the record describes an open file, and both pointers outlive the call.
@@ -130,9 +147,10 @@ impl Plugin {
             let _ = tell.send(claimed != 0);
             status
         })?;
+        self.remarks.lock().extend(remarks);
         let symbols = shared(|shared| {
             let file = &mut shared.files[number - 1];
-            (file.open, file.view) = (None, None);
+            (file.open, file.view, file.sections) = (None, None, None);
             std::mem::take(&mut file.symbols)
         });
         Ok((is_claimed.recv() == Ok(true)).then_some(symbols))
@@ -140,7 +158,8 @@ impl Plugin {
 
     /// Compiles all that was claimed. Also returns the compiler's warnings and notes.
     pub fn compile(&self) -> Result<(Products, Vec<Diagnostic>)> {
-        let remarks = call_hook(self.hooks.compile)?;
+        let mut remarks = std::mem::take(&mut *self.remarks.lock());
+        remarks.extend(call_hook(self.hooks.compile)?);
         Ok((shared(|shared| std::mem::take(&mut shared.products)), remarks))
     }
 
@@ -209,6 +228,7 @@ fn offers(arguments: &[Name], options: &Options) -> Vec<Offer> {
         callback(Tag::AddLibrary, add_library as _),
         callback(Tag::AddFolder, add_folder as _),
     ];
+    offers.extend(sections::callbacks().map(|(tag, function)| callback(tag, function)));
     offers.extend(arguments.iter().map(|argument| Offer(Tag::Option, string(argument))));
     offers.push(Offer(Tag::End, 0));
     offers
@@ -283,13 +303,8 @@ extern "C" fn release_file(handle: *const c_void) -> Status {
 }
 
 extern "C" fn get_view(handle: *const c_void, out: &mut MaybeUninit<*const u8>) -> Status {
-    answer(handle, |Offered { extent, view, .. }| {
-        if view.is_none() {
-            let file = File::open(&extent.path)?;
-            // SAFETY: as for every input, we rely on nobody rewriting it while it is being linked.
-            *view = Some(unsafe { MmapOptions::new().offset(extent.offset).len(extent.size).map(&file)? });
-        }
-        out.write(view.as_deref().unwrap_or_default().as_ptr());
+    answer(handle, |file| {
+        out.write(file.view()?.as_ptr());
         Ok(OK)
     })
 }
@@ -374,6 +389,15 @@ fn with_file<T>(
 }
 
 impl Offered {
+    fn view(&mut self) -> io::Result<&[u8]> {
+        if self.view.is_none() {
+            let (file, Extent { offset, size, .. }) = (File::open(&self.extent.path)?, &self.extent);
+            // SAFETY: as for every input, we rely on nobody rewriting it while it is being linked.
+            self.view = Some(unsafe { MmapOptions::new().offset(*offset).len(*size).map(&file)? });
+        }
+        Ok(self.view.as_deref().unwrap_or_default())
+    }
+
     /// A descriptor that the plugin has been given stays open until it releases the file.
     fn describe(&mut self, handle: *const c_void) -> io::Result<RawFile> {
         let file = self.open.take().map_or_else(|| File::open(&self.extent.path), Ok)?;

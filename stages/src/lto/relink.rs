@@ -3,7 +3,7 @@
 //! The compiler has acted on what the first pass decided, so that must stand. Searching the archives afresh
 //! could choose other members, now that the IR's definitions and references have moved or gone.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::context::Link;
 use crate::elf::builder::ObjectBuilder;
@@ -17,6 +17,8 @@ pub struct Relink {
     pub(super) needed: Vec<LibraryId>,
     /// IR files that have nothing more to give, and are read as [`Self::remains`].
     pub(super) spent: Set<FileId>,
+    /// The text files that the plugin claimed.
+    pub(super) texts: Set<PathBuf>,
     /// The COMDAT groups that IR won, if anything else uses them.
     pub(super) groups: Vec<Name>,
     /// Names that the compiler's objects must not export.

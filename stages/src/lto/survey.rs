@@ -18,15 +18,21 @@ use crate::context::Link;
 use crate::diagnostic::{Problem, Result};
 use crate::elf::builder::ObjectBuilder;
 use crate::elf::object::{Home, ObjectFile};
-use crate::elf::{self, ElfFile, Sym};
-use crate::ids::{FileId, Map};
-use crate::options::{Name, Options};
+use crate::elf::{self, ElfFile, Origin, Sym};
+use crate::ids::{FileId, Map, Set};
+use crate::options::{Input, Name, Options};
 use crate::target::Description;
+
+/// How the names of GCC's sections of IR start.
+pub const GCC_IR: &[u8] = b".gnu.lto_";
 
 pub struct Survey {
     scout: Plugin,
     /// Every file that the scout claimed.
     pub claimed: Mutex<Map<FileId, Arc<IrFile>>>,
+    /// With `--eager-plugin`: the objects that it did not claim, and the text files that it did.
+    pub declined: Mutex<Map<FileId, Extent>>,
+    pub texts: Mutex<Set<PathBuf>>,
     /// Which file each parsed object came from, by its address.
     sources: Mutex<Map<usize, FileId>>,
 }
@@ -45,7 +51,16 @@ impl Survey {
         let copy =
             copy_in_memory(plugin).map_err(|cause| Problem::io("copy the plugin", &cause).at(plugin))?;
         let scout = Plugin::load(&copy, arguments, options)?;
-        Ok(Self { scout, claimed: Mutex::default(), sources: Mutex::default() })
+        let (claimed, declined, texts, sources) = Default::default();
+        Ok(Self { scout, claimed, declined, texts, sources })
+    }
+
+    pub fn claims_text(&self, link: &Link, path: &Path, size: usize) -> Result<bool> {
+        let is_claimed = link.options.lto.is_eager
+            && !link.store.is_in_memory(path)
+            && self.scout.claim(&Extent::of_file(link.store, path, size), None)?.is_some();
+        self.texts.lock().extend(is_claimed.then(|| path.to_owned()));
+        Ok(is_claimed)
     }
 
     /// The object that stands in for a file, if it holds IR that the plugin takes.
@@ -54,14 +69,18 @@ impl Survey {
         link: &Link<'a>,
         target: &Description,
         file: FileId,
-        data: &[u8],
+        (origin, data): (Origin, &[u8]),
         locate: impl FnOnce() -> Result<(Extent, bool)>,
     ) -> Result<Option<&'a [u8]>> {
-        if !is_bitcode(data) && !has_ir_sections(link, data) {
+        let is_eager = link.options.lto.is_eager && is_read_as_it_is(link, origin.path);
+        if !is_eager && !is_bitcode(data) && !has_ir_sections(link, data) {
             return Ok(None);
         }
         let (extent, is_unindexed) = locate()?;
-        let Some(symbols) = self.scout.claim(&extent, None)? else { return Ok(None) };
+        let Some(symbols) = self.scout.claim(&extent, None)? else {
+            self.declined.lock().extend(is_eager.then_some((file, extent)));
+            return Ok(None);
+        };
         let object = link.arena().copy(&describe(&symbols).finish(target));
         let ir = IrFile { extent, symbols, is_bitcode: is_bitcode(data), is_unindexed };
         self.claimed.lock().insert(file, Arc::new(ir));
@@ -84,7 +103,17 @@ pub fn is_bitcode(data: &[u8]) -> bool {
 
 /// Whether a section with this name, or a name that starts so, holds IR.
 pub fn is_ir_section(name: &[u8]) -> bool {
-    name.starts_with(b".gnu.lto_") || name.starts_with(b".llvm.lto\0")
+    name.starts_with(GCC_IR) || name.starts_with(b".llvm.lto\0")
+}
+
+/// Whether the plugin would find at this path the bytes that the link uses.
+fn is_read_as_it_is(link: &Link, path: &Path) -> bool {
+    let converts = |input: &Input| match input {
+        Input::File(named, flags) => flags.binary && named == path,
+        Input::Symbols(named) => named == path,
+        _ => false,
+    };
+    !link.store.is_in_memory(path) && !link.options.inputs.iter().any(converts)
 }
 
 fn has_ir_sections(link: &Link, data: &[u8]) -> bool {

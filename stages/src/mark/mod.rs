@@ -4,6 +4,7 @@
 //! when the walk reaches it, so a name that only dead code uses needs no slot and no definition.
 
 mod graph;
+mod imports;
 mod marks;
 mod report;
 mod roots;
@@ -118,7 +119,9 @@ pub fn mark<'a>(
         demands.extend(more);
         demands
     });
-    let live = Live { reached, needs: scanner.needs, demands: Demands::join(demands), folded: Vec::new() };
+    let mut live =
+        Live { reached, needs: scanner.needs, demands: Demands::join(demands), folded: Vec::new() };
+    live.settle_imports(cx.options, &resolved, &symbols);
     report::report(cx, &resolved, &sections, &live, &remarks)?;
     Ok(live)
 }

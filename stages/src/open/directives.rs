@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::context::Link;
 use crate::diagnostic::{Problem, Result};
-use crate::options::{Name, Options, OutputFormat};
+use crate::options::{ByteOrder, Name, Options, OutputFormat};
 use crate::script::{self, Pattern, Script, SyntaxError, VersionNode};
 
 /// The mangled names of the global `operator new`, `new[]`, `delete` and `delete[]`.
@@ -19,6 +19,8 @@ pub struct Directives {
     /// What a script calls the output. `-o` overrides it.
     pub output: Option<PathBuf>,
     pub format: Option<OutputFormat>,
+    /// Whether a script has given `-EB` a meaning.
+    pub(super) has_big_endian_format: bool,
     /// Names to treat as referenced.
     pub undefined: Vec<Name>,
     pub script: Script,
@@ -53,6 +55,7 @@ impl Directives {
             undefined: [&options.undefined[..], &options.require_defined].concat(),
             has_entry_option: options.entry.is_some(),
             output: None,
+            has_big_endian_format: false,
             format: link.options.layout.format,
             script,
             versions: parse_files(link, &options.version_scripts, script::parse_version_script)?,
@@ -85,6 +88,19 @@ impl Directives {
             && (options.keeps_relocations() || options.debug.separate_file.is_some())
         {
             "-z nosectionheader with -r, --emit-relocs or --separate-debug-file"
+        } else if options.search.byte_order == Some(ByteOrder::Big) && !self.has_big_endian_format {
+            "big-endian output (-EB)"
+        } else if options.partial.splits_by_file && (!options.is_partial() || self.script.lays_out) {
+            "--split-by-file without -r, or with a script"
+        } else if options.report.import_library.is_some() && options.is_partial() {
+            "--out-implib with -r"
+        } else if options.debug.is_whole_output
+            && (options.is_partial()
+                || self.is_flat()
+                || options.layout.no_section_headers
+                || options.debug.separate_file.is_some())
+        {
+            "--only-keep-debug with -r, binary output, -z nosectionheader or --separate-debug-file"
         } else if self.is_flat() && options.is_partial() {
             "binary output with -r"
         } else if self.is_flat()

@@ -148,6 +148,7 @@ fn open_for<'a>(cx: &Cx<'_, 'a>, target: &'static Description) -> Result<Inputs<
         by_name: Map::default(),
         whole: Set::default(),
         inner_scripts: 0,
+        is_static_program: cx.options.search.is_static_program,
         with_dependencies: Vec::new(),
     };
     let mut errors = Errors::default();
@@ -242,6 +243,11 @@ impl<'a> Tree<'a> {
                     self.opened[index] = open_request(searcher, &self.requests[index]);
                 }
                 if let Ok(Opened { path, kind: Kind::Script(source) }) = self.opened[index] {
+                    let is_input = !matches!(self.requests[index].wanted, Wanted::Script(_));
+                    if is_input && cx.pass.claims_text(cx, path, source.len())? {
+                        self.opened[index] = Ok(Opened { path, kind: Kind::Object(source) });
+                        continue;
+                    }
                     inner_scripts += usize::from(first > 0);
                     if inner_scripts > MAX_INNER_SCRIPTS {
                         return Err(too_many_scripts(path));
@@ -272,6 +278,7 @@ struct Flattener<'a> {
     /// Archives that have been linked whole, and so have nothing more to give.
     whole: Set<&'a Path>,
     inner_scripts: usize,
+    is_static_program: bool,
     /// The libraries whose dependencies may define names.
     with_dependencies: Vec<LibraryId>,
 }
@@ -343,7 +350,7 @@ impl<'a> Flattener<'a> {
                     runs: runs.collect(),
                 });
             }
-            Kind::Library(_) if flags.static_only => {
+            Kind::Library(_) if flags.static_only || self.is_static_program => {
                 return Err(Problem::Conflict("attempted static link of a shared library".into())
                     .at(path)
                     .into());

@@ -10,7 +10,7 @@ use super::{Directives, Node, Tree};
 use crate::context::Cx;
 use crate::diagnostic::{Errors, Problem, Result, text};
 use crate::ids::Map;
-use crate::options::{InputFlags, OutputFormat};
+use crate::options::{ByteOrder, InputFlags, OutputFormat};
 use crate::script::{Command, ScriptInput, Stage, default_script_for, no_files};
 
 impl<'a> Tree<'a> {
@@ -79,12 +79,17 @@ impl<'a> Tree<'a> {
                     has_folders = true;
                 }
                 Command::Output(name) => _ = directives.output.get_or_insert_with(|| as_path(&name).into()),
-                Command::OutputFormat([default, little]) => {
+                Command::OutputFormat([default, big, little]) => {
                     let named = |name: &[u8]| match OutputFormat::flat(name) {
                         Some(flat) => Ok(flat),
                         None => is_binary(name, "OUTPUT_FORMAT").map(|_| OutputFormat::Elf),
                     };
-                    let format = named(&default).or_else(|error| named(&little).or(Err(error)))?;
+                    let format = match searcher.byte_order {
+                        None => named(&default).or_else(|error| named(&little).or(Err(error)))?,
+                        Some(ByteOrder::Little) => named(&little)?,
+                        Some(ByteOrder::Big) => named(&big)?,
+                    };
+                    directives.has_big_endian_format |= big != little;
                     directives.format = directives.format.or((stage != Stage::Implicit).then_some(format));
                 }
                 Command::OutputArch(_) => {}

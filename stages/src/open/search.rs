@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::remap::Substitutes;
 use crate::context::Link;
+use crate::options::ByteOrder;
 use crate::script::ScriptInput;
 use crate::storage::Store;
 use crate::target::Description;
@@ -40,6 +41,7 @@ pub enum Wanted<'a> {
 pub struct Searcher<'a> {
     pub store: &'a Store,
     pub target: &'static Description,
+    pub byte_order: Option<ByteOrder>,
     pub substitutes: Arc<Substitutes<'a>>,
     sysroot: Option<&'a Path>,
     folders: Vec<PathBuf>,
@@ -73,6 +75,7 @@ impl<'a> Searcher<'a> {
     pub fn new(link: &Link<'a>, target: &'static Description) -> Self {
         let options = &link.options.search;
         let mut searcher = Self {
+            byte_order: options.byte_order,
             store: link.store,
             target,
             substitutes: Arc::default(),

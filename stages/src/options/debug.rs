@@ -16,6 +16,8 @@ pub struct DebugOptions {
     pub gdb_index: bool,
     /// `--separate-debug-file`. An empty path stands for the output's with `.dbg` added.
     pub separate_file: Option<PathBuf>,
+    /// `--only-keep-debug`: the output is such a file, and no program.
+    pub is_whole_output: bool,
 }
 
 impl DebugOptions {

@@ -40,6 +40,8 @@ pub struct DynamicOptions {
     pub dynamic_undefined_weak: Option<bool>,
     /// `-z pack-relative-relocs`.
     pub pack_relative_relocations: bool,
+    /// `--use-android-relr-tags`.
+    pub has_android_tags: bool,
 }
 
 impl DynamicOptions {

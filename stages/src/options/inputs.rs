@@ -35,6 +35,10 @@ pub struct InputFlags {
 
 #[derive(Clone, Debug, Default)]
 pub struct SearchOptions {
+    /// `-EL` or `-EB`.
+    pub byte_order: Option<ByteOrder>,
+    /// `-static` came before every input, and no loader is named: no `-Bdynamic` can admit a shared library.
+    pub is_static_program: bool,
     /// `-L` folders as written; a leading `=` or `$SYSROOT` stands for the sysroot.
     pub folders: Vec<PathBuf>,
     pub sysroot: Option<PathBuf>,
@@ -62,10 +66,18 @@ pub enum Remapping {
 pub struct LtoOptions {
     /// `-plugin`. It runs in this process, at most once, and some of its arguments make it exit.
     pub plugin: Option<PathBuf>,
+    /// `--eager-plugin`: it is loaded whether or not an input holds IR, and is offered every object.
+    pub is_eager: bool,
     /// `-plugin-opt`.
     pub arguments: Vec<Name>,
     /// More arguments, which only LLVM's plugin gets.
     pub llvm_arguments: Vec<Name>,
     /// Something that was asked of the compiler and cannot be passed on.
     pub unsupported: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ByteOrder {
+    Little,
+    Big,
 }

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub use debug::{Compression, Compressor, DebugOptions};
 pub use dynamic::{DynamicOptions, HashStyle, Interpreter, LoaderFlag};
-pub use inputs::{Input, InputFlags, LtoOptions, Remapping, SearchOptions};
+pub use inputs::{ByteOrder, Input, InputFlags, LtoOptions, Remapping, SearchOptions};
 pub use layout::{Direction, LayoutOptions, Orphans, OutputFormat, Paging};
 pub use machines::{MachineOptions, Target2};
 pub use optimisation::{FoldOptions, Folding, GcAlgorithm, OrderOptions, Permutation, Shuffle};
@@ -173,6 +173,8 @@ pub struct PartialOptions {
     pub define_commons: bool,
     /// `--force-group-allocation`: the members of groups become ordinary sections.
     pub dissolve_groups: bool,
+    /// `--split-by-file`: each input section is an output section.
+    pub splits_by_file: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Name;
+use crate::diagnostic::Place;
 
 /// How `--gc-sections` finds the live sections. The result is the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +41,8 @@ pub struct OrderOptions {
     pub symbol_list: Option<PathBuf>,
     /// `--section-ordering-file`.
     pub section_list: Option<PathBuf>,
+    /// The same from a plugin: files, each with the index of a section.
+    pub from_plugin: Vec<(Place, u32)>,
     /// `--call-graph-ordering-file`.
     pub call_graph: Option<PathBuf>,
     /// `--[no-]call-graph-profile-sort`. If absent, only when there is such a file.
@@ -55,7 +58,10 @@ pub struct OrderOptions {
 
 impl OrderOptions {
     pub(crate) fn is_asked(&self) -> bool {
-        self.files().next().is_some() || self.follows_call_graph() || !self.shuffles.is_empty()
+        self.files().next().is_some()
+            || self.follows_call_graph()
+            || !self.shuffles.is_empty()
+            || !self.from_plugin.is_empty()
     }
 
     pub(crate) fn follows_call_graph(&self) -> bool {

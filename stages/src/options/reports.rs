@@ -34,6 +34,10 @@ pub struct ReportOptions {
     pub memory_usage: bool,
     /// `--why-extract`; `-` is standard output.
     pub why_extract: Option<PathBuf>,
+    /// `--write-gc-stats`; `-` is standard output.
+    pub collection_statistics: Option<PathBuf>,
+    /// `--out-implib`.
+    pub import_library: Option<PathBuf>,
     pub liveness: LivenessReports,
 }
 

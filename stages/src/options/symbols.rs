@@ -57,6 +57,8 @@ pub struct SymbolOptions {
     pub retained: Option<PathBuf>,
     /// `-z unique-symbol`.
     pub number_locals: bool,
+    /// `--got-plt-syms`.
+    pub name_slots: bool,
     /// `--exclude-libs`, one archive file name or `ALL` each.
     pub exclude_libs: Vec<OsString>,
     pub symbolic: Symbolic,

@@ -7,7 +7,8 @@ use crate::context::Cx;
 use crate::diagnostic::{Diagnostic, Place, Problem, Result, Severity};
 use crate::elf;
 use crate::elf::object::Home;
-use crate::ids::SectionId;
+use crate::ids::{Map, SectionId};
+use crate::resolve::Object;
 use crate::script::{Pattern, PatternSet};
 use crate::storage::Interner;
 
@@ -88,6 +89,19 @@ impl<'a> Orderer<'_, 'a> {
             }
         });
         Ok(())
+    }
+
+    pub(super) fn follow_plugin(&self, order: &[(Place, u32)], priorities: &Priorities) {
+        let named = |object: &Object| (Place::from(object.file.origin).to_string(), object.id);
+        let objects: Map<_, _> = self.resolved.objects.iter().map(named).collect();
+        for (position, (file, index)) in order.iter().enumerate() {
+            if let Some(object) = objects.get(&file.to_string()).map(|&id| self.resolved.object(id))
+                && (*index as usize) < object.file.elf.headers.len()
+                && let Some(section) = self.holder(object.section(*index).0)
+            {
+                priorities.offer(section, Source::SectionList, position);
+            }
+        }
     }
 
     /// Also warns of the names that are in no section that can be moved.

@@ -84,6 +84,9 @@ impl<'r, 'a> Orderer<'r, 'a> {
         if let Some(path) = &asked.section_list {
             self.follow_section_list(cx, path, &priorities)?;
         }
+        if !asked.from_plugin.is_empty() {
+            self.follow_plugin(&asked.from_plugin, &priorities);
+        }
         if let Some(path) = &asked.symbol_list {
             self.follow_symbol_list(cx, path, &priorities)?;
         }

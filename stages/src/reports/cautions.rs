@@ -52,7 +52,7 @@ fn lacking<'i>(image: &'i Image, property: Property) -> impl Iterator<Item = Dia
     let marked = image.sections.findings.properties.iter();
     let having: Set<ObjectId> = marked
         .filter(|(kind, _, value)| {
-            wanted.is_some_and(|(wanted, bits)| *kind == wanted && value & bits == bits)
+            wanted.is_some_and(|(wanted, bits)| *kind == wanted && *value as u32 & bits == bits)
         })
         .map(|&(_, object, _)| object)
         .collect();

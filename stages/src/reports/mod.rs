@@ -3,9 +3,11 @@
 
 mod backward_references;
 mod cautions;
+mod collection;
 mod cross_references;
 mod dependencies;
 mod extractions;
+mod import_library;
 mod liveness;
 mod map;
 mod memory;
@@ -18,9 +20,11 @@ use std::path::Path;
 
 use backward_references::warn_of_backward_references;
 use cautions::{check_protections, warn_of_keywords};
+use collection::write_collection_statistics;
 use dependencies::write_dependencies;
 use extractions::explain_extractions;
 pub use extractions::list_extractions;
+use import_library::write_import_library;
 use liveness::explain_liveness;
 use map::write_map;
 use memory::print_memory_usage;

@@ -54,6 +54,9 @@ impl<'r, 'a> Reports<'r, 'a> {
         self.add(asked.warn_common, || dag.actor("warn of commons", (resolved, remarks), warn_of_commons));
         self.add(asked.map.is_some() || asked.cross_references, || dag.actor("write map", image, write_map));
         self.add(link.options.fold.print, || dag.actor("list folded", (resolved, sections, live), list_folded));
+        self.add(asked.collection_statistics.is_some(),
+            || dag.actor("count collected code", (resolved, sections, live), write_collection_statistics));
+        self.add(asked.import_library.is_some(), || dag.actor("write import library", image, write_import_library));
         self.add(asked.memory_usage, || dag.actor("print memory usage", image, print_memory_usage));
         self.add(asked.cautions.any(), || dag.actor("check protections", (image, remarks), check_protections));
         self.add(!asked.unknown_keywords.is_empty(), || dag.actor("warn of keywords", remarks, warn_of_keywords));

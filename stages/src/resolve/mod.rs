@@ -137,7 +137,7 @@ pub fn resolve<'a>(cx: &Cx<'_, 'a>, mut inputs: Inputs<'a>, loaded: Loaded<'a>) 
         objects.iter().map(|object| (object.file.first_global, object.file.first_global + 8)),
         LOCALS_PER_CHUNK,
     );
-    versions::unify_names(link, &names, &mut objects);
+    versions::unify_names(link, &names, &inputs.directives.versions, &mut objects);
     Ok(Resolved {
         target: inputs.target,
         directives: inputs.directives,

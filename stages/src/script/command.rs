@@ -23,8 +23,8 @@ pub enum Command {
     Entry(Name),
     Extern(Vec<Name>),
     Output(Name),
-    /// The default format, and the one for little-endian output.
-    OutputFormat([Name; 2]),
+    /// The default format, and those for big-endian and for little-endian output.
+    OutputFormat([Name; 3]),
     OutputArch(Name),
     Version(Vec<VersionNode>),
 }
@@ -67,6 +67,12 @@ impl Parser<'_, '_> {
             "SECTIONS" => {
                 (self.script.lays_out, self.has_sections) = (true, true);
                 self.block(input, Self::sections_entry)?;
+            }
+            "OVERWRITE_SECTIONS" => {
+                let first = self.steps.len();
+                self.block(input, Self::output_section)?;
+                self.script.lays_out = true;
+                self.script.overwrites.extend(self.steps.drain(first..));
             }
             "MEMORY" => self.block(input, Self::region)?,
             "PHDRS" => self.block(input, Self::segment)?,
@@ -147,14 +153,14 @@ fn name_list(input: &mut &[u8]) -> Parsed<Vec<Name>> {
     Ok(names)
 }
 
-fn formats(input: &mut &[u8]) -> Parsed<[Name; 2]> {
+fn formats(input: &mut &[u8]) -> Parsed<[Name; 3]> {
     let default = argument(input)?;
     if !accept(input, ",")? {
-        return Ok([default.clone(), default]);
+        return Ok([default.clone(), default.clone(), default]);
     }
-    argument(input)?;
+    let big = argument(input)?;
     expect(input, ",")?;
-    Ok([default, argument(input)?])
+    Ok([default, big, argument(input)?])
 }
 
 fn version_block(input: &mut &[u8]) -> Parsed<Vec<VersionNode>> {

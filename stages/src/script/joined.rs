@@ -25,6 +25,8 @@ pub struct Script {
     pub allocates_groups: bool,
     pub(super) aliases: Vec<(Name, Name, Position)>,
     pub(super) insertions: Vec<Insertion>,
+    /// The sections of `OVERWRITE_SECTIONS`.
+    pub(super) overwrites: Vec<Step>,
     /// By [`Stage`].
     staged: [Vec<Step>; 3],
     replaces_default: bool,
@@ -64,10 +66,13 @@ impl Script {
     pub(crate) fn finish(&mut self) -> Result<()> {
         self.steps = std::mem::take(&mut self.staged).concat();
         let insertions = std::mem::take(&mut self.insertions);
-        // An inserted section gets the first pick of the inputs, wherever it goes.
+        let overwrites = std::mem::take(&mut self.overwrites);
+        overwrites.iter().try_for_each(|&step| self.overwrite(step))?;
+        // A section that is inserted, or overwrites another, gets the first pick of the inputs wherever it goes.
         let inserted = insertions.iter().flat_map(|insertion| &insertion.steps);
+        let others = self.steps.iter().filter(|step| !overwrites.contains(step));
         let mut rules = Vec::with_capacity(self.rules.len());
-        for &step in inserted.chain(&self.steps) {
+        for &step in overwrites.iter().chain(inserted).chain(others) {
             let Step::Section(section) = step else { continue };
             for item in &mut self.sections[section].items {
                 if let Item::Inputs(rule) = item {
@@ -83,6 +88,24 @@ impl Script {
             self.section_numbers.entry(section.name.clone()).or_default().push(number);
         }
         self.check_names()
+    }
+
+    /// The new section takes the place of the first of its name, which is left as a `/DISCARD/` of nothing.
+    fn overwrite(&mut self, step: Step) -> Result<()> {
+        let Step::Section(new) = step else { return Ok(()) };
+        let OutputSection { name, at, .. } = &self.sections[new];
+        let named = self.steps.iter().enumerate().find_map(|(position, &step)| match step {
+            Step::Section(old) if self.sections[old].name == *name => Some((position, old)),
+            _ => None,
+        });
+        let Some((position, old)) = named else {
+            let problem = at.conflict(format!("there is no output section {} to overwrite", text(name)));
+            return Err(problem.with_note("add a new one with SECTIONS and INSERT").into());
+        };
+        self.sections[old] = OutputSection::new(b"/DISCARD/".to_vec(), at.clone());
+        self.steps[position] = step;
+        self.steps.push(Step::Section(old));
+        Ok(())
     }
 
     fn insert(&mut self, Insertion { steps, is_after, section, at }: Insertion) -> Result<()> {

@@ -174,6 +174,23 @@ impl Assignment {
 }
 
 impl OutputSection {
+    pub(super) fn new(name: Name, at: Position) -> Self {
+        Self {
+            name,
+            at,
+            address: None,
+            kind: SectionKind::default(),
+            load_address: None,
+            alignment: None,
+            pads_load_address: false,
+            input_alignment: None,
+            only_if_writable: None,
+            items: Vec::new(),
+            placing: Placing::default(),
+            overlay: None,
+        }
+    }
+
     pub fn discards(&self) -> bool {
         self.name == b"/DISCARD/"
     }

@@ -34,7 +34,7 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    fn output_section(&mut self, input: &mut &[u8]) -> Parsed<()> {
+    pub(super) fn output_section(&mut self, input: &mut &[u8]) -> Parsed<()> {
         let mut section = self.start_section(input)?;
         if !input.starts_with(b":") && !SectionKind::comes_next(input) {
             section.address = Some(self.formula(input)?);
@@ -64,20 +64,11 @@ impl Parser<'_, '_> {
     }
 
     fn start_section(&self, input: &mut &[u8]) -> Parsed<OutputSection> {
-        Ok(OutputSection {
-            at: self.position(input),
-            name: word(input, Spelling::Label, "an output section, an assignment or `}`")?.to_name(),
-            address: None,
-            kind: SectionKind::default(),
-            load_address: None,
-            alignment: None,
-            pads_load_address: false,
-            input_alignment: None,
-            only_if_writable: None,
-            items: Vec::new(),
-            placing: Placing::default(),
-            overlay: None,
-        })
+        let at = self.position(input);
+        Ok(OutputSection::new(
+            word(input, Spelling::Label, "an output section, an assignment or `}`")?.to_name(),
+            at,
+        ))
     }
 
     fn finish_section(&mut self, input: &mut &[u8], mut section: OutputSection) -> Parsed<()> {

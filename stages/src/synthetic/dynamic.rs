@@ -171,8 +171,9 @@ impl Dynamic<'_> {
             self.add_number(relative_count, self.relocations.relative_count);
         }
         if self.has_packed_relocations {
-            self.add_section(Standard::PackedRelocations, DT_RELR, Some(DT_RELRSZ));
-            self.add_number(DT_RELRENT, format.word_size() as usize);
+            let [start, size, entry_size] = super::packed_relocations::tags(options);
+            self.add_section(Standard::PackedRelocations, start, Some(size));
+            self.add_number(entry_size, format.word_size() as usize);
         }
         if !self.versions.is_empty() {
             self.add_section(Standard::Versions, DT_VERSYM, None);

@@ -21,6 +21,7 @@ pub mod plt;
 pub mod routines;
 pub mod section_names;
 pub mod section_symbols;
+pub mod slot_names;
 pub mod slots;
 mod symbol_edits;
 pub mod symbol_table;

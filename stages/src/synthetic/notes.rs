@@ -8,14 +8,17 @@ use goblin::elf::note::{NT_GNU_BUILD_ID, NT_GNU_PROPERTY_TYPE_0};
 
 use super::Contribution;
 use super::abi::OutputAbi;
+use crate::bind::Traits;
 use crate::classify::{Sections, Standard};
 use crate::context::{Cx, Remarks};
 use crate::diagnostic::{Errors, Problem, Result, Severity};
+use crate::elf::properties::{NO_COPY_ON_PROTECTED, STACK_SIZE, value_size};
 use crate::elf::{self, Cursor};
 use crate::gather::Gathered;
 use crate::locate::Image;
 use crate::lto::Pass;
 use crate::options::{BuildId, Interpreter, Options, Property};
+use crate::relocation::Needs;
 use crate::reports::show_planted_warnings;
 use crate::resolve::Resolved;
 use crate::target::{Description, PropertyRule};
@@ -26,14 +29,15 @@ const NT_FDO_PACKAGING_METADATA: u32 = 0xcafe_1a7e;
 
 const MARKED_BRANCHES: u32 = 1;
 const SHADOW_STACK: u32 = 2;
+const INDIRECT_ACCESS: u32 = 1;
 const GNU_PROPERTY_1_NEEDED: u32 = 0xb000_8000;
 const GNU_PROPERTY_X86_FEATURE_1_AND: u32 = 0xc000_0002;
 const GNU_PROPERTY_X86_ISA_1_NEEDED: u32 = 0xc000_8002;
 
 pub struct Notes<'a> {
     pub abi: OutputAbi,
-    word_size: u64,
-    properties: BTreeMap<u32, u32>,
+    class: elf::Class,
+    properties: BTreeMap<u32, u64>,
     interpreter: Option<&'a [u8]>,
     /// Whether indirect branches may land only on marked instructions, which the PLT has to respect.
     pub has_marked_branches: bool,
@@ -51,13 +55,19 @@ pub fn combine_notes<'a>(
     let forced = (u32::from(options.layout.force_ibt) * MARKED_BRANCHES)
         | (u32::from(options.layout.force_shadow_stack) * SHADOW_STACK);
     let protections = target.protection_property.map_or(0, |property| {
-        *properties.entry(property).and_modify(|bits| *bits |= forced).or_insert(forced)
+        *properties.entry(property).and_modify(|bits| *bits |= u64::from(forced)).or_insert(forced.into())
+            as u32
     });
     let has_marked_branches = options.layout.ibt_plt || protections & MARKED_BRANCHES != 0;
     for (property, bits) in options.layout.properties.iter().filter_map(|&forced| bits_of(target, forced)) {
-        *properties.entry(property).or_default() |= bits;
+        *properties.entry(property).or_default() |= u64::from(bits);
     }
-    properties.retain(|_, value| *value != 0);
+    properties.entry(STACK_SIZE).and_modify(|size| *size = options.layout.stack_size.unwrap_or(0).max(*size));
+    // That no input uses a feature says more than that nothing is known of it.
+    properties.retain(|&property, value| {
+        *value != 0
+            || matches!(rule_for(target, property), Some(PropertyRule::AnyIfComplete | PropertyRule::Largest))
+    });
 
     // An object without `.note.GNU-stack` has said nothing, and does not make the stack executable.
     let wanting = &sections.findings.wanting_executable_stack;
@@ -81,7 +91,7 @@ pub fn combine_notes<'a>(
             .map(|abi| OutputAbi::new(abi, &resolved, &sections, options, &remarks))
             .transpose()?
             .unwrap_or_default(),
-        word_size: target.format.word_size(),
+        class: target.format.class,
         properties,
         interpreter: interpreter.filter(|_| resolved.is_dynamic && !cx.is_shared()),
         has_marked_branches,
@@ -92,7 +102,7 @@ pub fn combine_notes<'a>(
 /// The type and the bit that stand for a property, if the target has it.
 pub fn bits_of(target: &Description, property: Property) -> Option<(u32, u32)> {
     Some(match property {
-        Property::IndirectExternAccess => (GNU_PROPERTY_1_NEEDED, 1),
+        Property::IndirectExternAccess => (GNU_PROPERTY_1_NEEDED, INDIRECT_ACCESS),
         _ if target.protection_property != Some(GNU_PROPERTY_X86_FEATURE_1_AND) => return None,
         Property::MarkedBranches => (GNU_PROPERTY_X86_FEATURE_1_AND, MARKED_BRANCHES),
         Property::ShadowStack => (GNU_PROPERTY_X86_FEATURE_1_AND, SHADOW_STACK),
@@ -102,27 +112,37 @@ pub fn bits_of(target: &Description, property: Property) -> Option<(u32, u32)> {
     })
 }
 
-fn combine_properties(pass: Pass, resolved: &Resolved, sections: &Sections) -> BTreeMap<u32, u32> {
+fn rule_for(target: &Description, property: u32) -> Option<PropertyRule> {
+    match property {
+        STACK_SIZE | NO_COPY_ON_PROTECTED => Some(PropertyRule::Largest),
+        0xb000_0000..=0xb000_7fff => Some(PropertyRule::All),
+        0xb000_8000..=0xb000_ffff => Some(PropertyRule::Any),
+        _ => (target.property_rule)(property),
+    }
+}
+
+fn combine_properties(pass: Pass, resolved: &Resolved, sections: &Sections) -> BTreeMap<u32, u64> {
     // The objects that stand for the command line and for compiled IR have no code, and no say.
     let silent = 1 + usize::from(matches!(pass, Pass::AfterCompiling(relink) if relink.has_remains()));
-    let mut by_property: BTreeMap<u32, Vec<(_, u32)>> = BTreeMap::new();
+    let mut by_property: BTreeMap<u32, Vec<(_, u64)>> = BTreeMap::new();
     for &(property, object, value) in &sections.findings.properties {
         let values = by_property.entry(property).or_default();
         match values.last_mut() {
-            Some((last, bits)) if *last == object => *bits |= value,
+            Some((last, bits)) if *last == object && property != STACK_SIZE => *bits |= value,
             _ => values.push((object, value)),
         }
     }
     let combined = by_property.into_iter().filter_map(|(property, values)| {
-        let rule = match property {
-            0xb000_0000..=0xb000_7fff => PropertyRule::All,
-            0xb000_8000..=0xb000_ffff => PropertyRule::Any,
-            _ => (resolved.target.property_rule)(property)?,
-        };
+        let rule = rule_for(resolved.target, property)?;
         let is_complete = values.len() + silent == resolved.objects.len();
         let values = values.into_iter().map(|(_, value)| value);
-        let value = values.reduce(|a, b| if rule == PropertyRule::All { a & b } else { a | b })?;
-        (is_complete || rule == PropertyRule::Any).then_some((property, value))
+        let value = values.reduce(|a, b| match rule {
+            PropertyRule::All => a & b,
+            PropertyRule::Largest => a.max(b),
+            _ => a | b,
+        })?;
+        (is_complete || matches!(rule, PropertyRule::Any | PropertyRule::Largest))
+            .then_some((property, value))
     });
     combined.collect()
 }
@@ -135,7 +155,8 @@ impl Notes<'_> {
 
     /// A property is a type, a size and a value, which is padded to a word.
     fn properties_size(&self) -> u64 {
-        (8 + self.word_size) * self.properties.len() as u64
+        let padded = |&property| value_size(property, self.class).next_multiple_of(self.class.word_size());
+        self.properties.keys().map(|property| 8 + padded(property)).sum()
     }
 
     pub fn contribute(&self, options: &Options, gathered: &Gathered, out: &mut Vec<Contribution>) {
@@ -153,7 +174,12 @@ impl Notes<'_> {
         self.abi.contribute(out);
         if !self.properties.is_empty() {
             let size = NOTE_HEADER_SIZE + self.properties_size();
-            out.push(Contribution::new(Standard::Properties, self.word_size, [size], write_properties));
+            out.push(Contribution::new(
+                Standard::Properties,
+                self.class.word_size(),
+                [size],
+                write_properties,
+            ));
         }
         if let Some(style) = &options.build_id {
             let size = NOTE_HEADER_SIZE + elf::align_up(build_id_size(style) as u64, 4);
@@ -200,11 +226,23 @@ pub fn build_id_size(style: &BuildId) -> usize {
 fn write_properties(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     write_header(out, b"GNU", NT_GNU_PROPERTY_TYPE_0, image.notes.properties_size() as usize);
     for (&property, &value) in &image.notes.properties {
+        let size = value_size(property, image.notes.class);
         out.put(property);
-        out.put(4u32);
-        image.format().put(out, u64::from(value));
+        out.put(size as u32);
+        let is_untrue = property == GNU_PROPERTY_1_NEEDED && has_direct_access(image);
+        if size > 0 {
+            image.format().put(out, value & !(u64::from(is_untrue) * u64::from(INDIRECT_ACCESS)));
+        }
     }
     Ok(())
+}
+
+/// One object's mark of indirect access does not hold for a program in which another object has moved a library's
+/// symbol. The loader would go by the mark, and skip its check.
+fn has_direct_access(image: &Image) -> bool {
+    image.slots.entries.iter().any(|entry| {
+        entry.traits.contains(Traits::IMPORTED) && entry.needs.intersects(Needs::COPY | Needs::CANONICAL)
+    })
 }
 
 /// The id depends on the rest of the file, and is filled in last.

@@ -5,8 +5,10 @@
 
 use super::{Contribution, entries_of};
 use crate::classify::Standard;
+use crate::elf;
 use crate::elf::Format;
 use crate::layout::Placement;
+use crate::options::Options;
 
 #[derive(Default)]
 pub struct PackedRelocations(Vec<Word>);
@@ -70,5 +72,13 @@ impl PackedRelocations {
                 Ok(())
             },
         )
+    }
+}
+
+/// The dynamic tags for the table's address, its size, and the size of an entry.
+pub fn tags(options: &Options) -> [u64; 3] {
+    match options.dynamic.has_android_tags {
+        true => [elf::DT_ANDROID_RELR, elf::DT_ANDROID_RELRSZ, elf::DT_ANDROID_RELRENT],
+        false => [elf::DT_RELR, elf::DT_RELRSZ, elf::DT_RELRENT],
     }
 }

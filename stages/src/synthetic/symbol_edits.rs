@@ -25,7 +25,7 @@ pub fn retain<'a>(
             is_file(resolved, listed) || is_used(resolved.object(id.object).local_number(id.index))
         }
         Subject::Global(global) => is_used(global.name.index()),
-        Subject::Mark(_) => true,
+        _ => true,
     };
     cx.for_each("retain", pieces, |piece| {
         *piece = Piece::new(cx, &piece.symbols.iter().filter(stays).copied().collect::<Vec<_>>());

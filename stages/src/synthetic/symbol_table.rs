@@ -47,6 +47,9 @@ pub(super) enum Subject<'a> {
     Global(&'a Global),
     /// The mapping symbol with this number.
     Mark(u32),
+    /// The slots of the entry with this number.
+    GotEntry(u32),
+    PltEntry(u32),
 }
 
 impl<'a> Piece<'a> {
@@ -226,11 +229,19 @@ impl<'a> Lister<'_, 'a> {
                 && (elf::st_bind(global.symbol.st_info), u32::from(global.symbol.st_shndx))
                     == (elf::STB_WEAK, elf::SHN_UNDEF);
             !is_unasked || traits.contains(Traits::EXPORTED) || self.resolved.name(global.name) == b"_DYNAMIC"
-        } else if node < self.nodes.first_enumeration {
-            self.live.has(SectionId(node), self.sections.get(SectionId(node)))
         } else {
-            node == Nodes::NONE || self.live.has_node(node)
+            is_in_output(node, self.nodes, self.sections, self.live)
         }
+    }
+}
+
+/// Whether the output has what a definition lies in.
+#[inline]
+pub fn is_in_output(node: u32, nodes: Nodes, sections: &Sections, live: &Live) -> bool {
+    if node < nodes.first_enumeration {
+        live.has(SectionId(node), sections.get(SectionId(node)))
+    } else {
+        node == Nodes::NONE || live.has_node(node)
     }
 }
 
@@ -247,16 +258,19 @@ impl<'a> SymbolTable<'a> {
 
     /// The same table with mapping symbols for the linker's own code, which come before those of any file.
     pub fn with_marks(&self, link: &Link<'a>, names: impl Iterator<Item = &'static str>) -> Result<Self> {
-        let mut table = self.clone();
-        if !table.pieces.is_empty() {
-            let marks: Vec<_> = (0..)
-                .zip(names)
-                .map(|(index, name)| Listed { name: name.as_bytes(), subject: Subject::Mark(index) })
-                .collect();
-            table.pieces.insert(1, Piece::new(link, &marks));
-            table.local_count += marks.len();
+        let marks: Vec<_> = (0..)
+            .zip(names)
+            .map(|(index, name)| Listed { name: name.as_bytes(), subject: Subject::Mark(index) })
+            .collect();
+        self.clone().with_own_locals(link, &marks)
+    }
+
+    pub(super) fn with_own_locals(mut self, link: &Link<'a>, locals: &[Listed<'a>]) -> Result<Self> {
+        if !self.pieces.is_empty() {
+            self.pieces.insert(1, Piece::new(link, locals));
+            self.local_count += locals.len();
         }
-        table.with_names_placed()
+        self.with_names_placed()
     }
 
     /// `.symtab_shndx` is for an output with more sections than a symbol's own field can number.
@@ -296,7 +310,7 @@ impl<'a> SymbolTable<'a> {
                 match symbol.subject {
                     Subject::Local(id) => found(resolved.object(id.object).local_number(id.index), index),
                     Subject::Global(global) => found(global.name.index(), index),
-                    Subject::Mark(_) => {}
+                    _ => {}
                 }
             }
         });
@@ -328,6 +342,8 @@ fn describe_piece(image: &Image, piece: usize, mut put: impl FnMut(Described)) -
             }
             Subject::Global(global) => image.describe_global(global)?,
             Subject::Mark(index) => image.describe_mark(index),
+            Subject::GotEntry(number) => super::slot_names::describe_got_entry(image, number),
+            Subject::PltEntry(number) => super::slot_names::describe_plt_entry(image, number),
         };
         put(Described { entry: Sym { st_name, ..described.entry }, ..described });
         st_name += symbol.name.len() as u32 + 1;

@@ -22,6 +22,8 @@ pub struct Customs {
     pub has_state_bit: bool,
     /// Whether the unwinder searches `.ARM.exidx`.
     pub has_unwind_index: bool,
+    /// Whether a pointer to an undefined weak name is null for good in a program at a fixed address.
+    pub nulls_weak_pointers: bool,
     /// Other names for the start of the zeroed data, and for the end of the image.
     pub bss_names: [&'static [&'static str]; 2],
     /// Gives other types to the relocations whose meaning depends on an option or on the rest of their object, so that
@@ -47,6 +49,7 @@ impl Customs {
         rebases_local_tls: true,
         has_state_bit: false,
         has_unwind_index: false,
+        nulls_weak_pointers: false,
         bss_names: [&[], &[]],
         prepare: None,
         routines: None,

@@ -78,6 +78,8 @@ pub enum PropertyRule {
     Any,
     /// As `Any`, but the property is dropped unless every object has it.
     AnyIfComplete,
+    /// The value is a number, and the largest counts.
+    Largest,
 }
 
 impl Description {

@@ -80,6 +80,8 @@ pub trait Target {
 
     /// Whether the ABI puts the addend of a reference to a slot into the slot. Compilers leave it zero then.
     const SLOTS_HOLD_ADDENDS: bool = false;
+    /// Whether [`Self::can_bypass_got`] also decides if a TLS descriptor can become a constant offset.
+    const CHECKS_DESCRIPTORS: bool = false;
 
     /// The field of the offsets by which debug information refers to itself.
     const OFFSET: Field;

@@ -108,6 +108,12 @@ pub fn write_section_headers(image: &Image, piece: usize, out: &mut Cursor) -> R
             header.sh_flags |= u64::from(SHF_INFO_LINK);
             header.sh_info = header_index(layout, image.resolved.target.customs.plt_slots);
         }
+        if header.sh_type == SHT_RELR && image.link.options.dynamic.has_android_tags {
+            header.sh_type = SHT_ANDROID_RELR;
+        }
+        if let Some(kind) = output.memory_kind(image) {
+            (header.sh_flags, header.sh_info) = (header.sh_flags | u64::from(SHF_GNU_MBIND), kind);
+        }
         if output.destination == Standard::UnwindIndex.into() {
             header.sh_flags |= u64::from(SHF_LINK_ORDER);
             header.sh_link = layout.code().max_by_key(|code| code.size).map_or(0, |code| code.header_index);

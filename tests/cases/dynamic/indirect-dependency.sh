@@ -9,3 +9,6 @@ int main(void) { printf("%d\n", outer()); }
 EOF
 link main.o -L. -louter -Wl,-rpath-link,. -Wl,--$collect
 prints 42 run
+compile direct.c <<< 'int inner(void), outer(void), callback; int main(void) { return inner() + outer(); }'
+on sluice fails link direct.o -L. -louter -Wl,-rpath-link,.
+on sluice says 'libinner.so defines it, but only another library depends on that'

@@ -209,9 +209,10 @@ fn model(sections: &[(usize, &Draft)], orphan: &Draft, kind: Kind) -> Option<usi
         Kind::Zeroed => Features::ALLOCATED,
         _ => Features::DEBUG,
     };
-    // An empty section could be of any type. One that has only the script's own data is of none.
+    // An empty section could be of any type. One that has only the script's own data is of none. One that
+    // starts with zeroed data counts as zeroed, as in GNU ld.
     let has_type = |draft: &Draft| match draft.attributes {
-        Some(_) => draft.own_attributes().kind == orphan.own_attributes().kind,
+        Some(_) => first_type(draft) == orphan.own_attributes().kind,
         None => !draft.has_flag(SHF_ALLOC),
     };
     let is_like = |draft: &Draft, mask: Features, same_type: bool| {
@@ -231,6 +232,13 @@ fn model(sections: &[(usize, &Draft)], orphan: &Draft, kind: Kind) -> Option<usi
     let attempts =
         [(exact, true), (that_matter, kind != Kind::Unloaded), (exact, false), (that_matter, false)];
     attempts.into_iter().find_map(|(mask, same_type)| last(&|draft| is_like(draft, mask, same_type)))
+}
+
+fn first_type(draft: &Draft) -> u32 {
+    match draft.entries.iter().find(|entry| !matches!(entry, Entry::Item(_) | Entry::Runs(_, []))) {
+        Some(Entry::Runs(_, [first, ..])) if first.attributes.kind == SHT_NOBITS => SHT_NOBITS,
+        _ => draft.own_attributes().kind,
+    }
 }
 
 /// An empty section with one of the usual names is taken to be what the name says.

@@ -100,6 +100,9 @@ pub fn plan<'s, 'a>(
         }
         segments.push(Draft { flags: Some(PF_R), ..Draft::new(PT_TLS, loaded[first..=last].to_vec()) });
     }
+    segments.extend(loaded.iter().filter_map(|&index| {
+        Some(Draft::new(PT_GNU_MBIND + outputs[index].memory_kind(&layout.contents)?, vec![index]))
+    }));
     segments.extend(table(PT_GNU_PROPERTY, Standard::Properties));
     segments.extend(table(PT_GNU_EH_FRAME, Standard::FrameIndex));
     segments.extend(table(PT_ARM_EXIDX, Standard::UnwindIndex));
@@ -253,6 +256,24 @@ fn requested<'s, 'a>(
             };
             members.extend(is_member.then_some(index));
         }
+    }
+    let declared = || plan.script.segments.iter().zip(&members);
+    if declared().all(|(segment, _)| segment.kind != PT_LOAD) && layout.outputs.iter().any(Output::is_loaded)
+    {
+        calculator
+            .complaints
+            .push(Problem::Conflict("PHDRS has no PT_LOAD, so nothing would be loaded".into()).into());
+    }
+    for (segment, _) in declared().filter(|(it, members)| {
+        !matches!(it.kind, PT_LOAD | PT_PHDR)
+            && (it.has_file_header || it.has_program_headers)
+            && !members.is_empty()
+    }) {
+        let message = format!(
+            "the segment {} is not loaded, and cannot have both sections and FILEHDR or PHDRS",
+            text(&segment.name)
+        );
+        calculator.complaints.push(Problem::Conflict(message).into());
     }
     let context = Context { next: plan.script.assignments.len(), ..Context::default() };
     let mut number = |formula: &'s Option<Formula>| calculator.number(layout, context, formula.as_ref()?);

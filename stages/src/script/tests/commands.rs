@@ -57,7 +57,7 @@ fn commands_keep_their_order() {
     assert_eq!(
         parse_script(script).unwrap(),
         [
-            Command::OutputFormat(["elf64-x86-64".into(), "little".into()]),
+            Command::OutputFormat(["elf64-x86-64".into(), "big".into(), "little".into()]),
             Command::OutputArch("i386:x86-64".into()),
             Command::SearchDir("=/lib".into()),
             Command::Entry("a-b".into()),

@@ -55,7 +55,7 @@ impl Target for I386 {
         discards_labels: false,
         protection_property: Some(x86::PROTECTION_PROPERTY),
         property_rule: x86::property_rule,
-        customs: Customs::USUAL,
+        customs: Customs { nulls_weak_pointers: true, ..Customs::USUAL },
     };
 
     const HOWTOS: Howtos = howtos!(howto);

@@ -21,6 +21,8 @@ const R_X86_64_CODE_6_GOTTPOFF: u32 = 50;
 pub struct X86_64;
 
 impl Target for X86_64 {
+    const CHECKS_DESCRIPTORS: bool = true;
+
     const DESCRIPTION: &'static Description = &Description {
         machine: Machine::X86_64,
         name: "x86-64",
@@ -56,7 +58,7 @@ impl Target for X86_64 {
         discards_labels: false,
         protection_property: Some(x86::PROTECTION_PROPERTY),
         property_rule: x86::property_rule,
-        customs: Customs::USUAL,
+        customs: Customs { nulls_weak_pointers: true, ..Customs::USUAL },
     };
 
     const HOWTOS: Howtos = howtos!(howto);

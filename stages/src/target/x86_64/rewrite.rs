@@ -4,6 +4,7 @@ use super::x86::*;
 use super::*;
 use crate::elf::RelocationInfo;
 
+const REX2: u8 = 0xd5;
 /// `mov %fs:0, %rax`
 const LOAD_THREAD_POINTER: &[u8] = &[0x64, 0x48, 0x8b, 0x04, 0x25, 0, 0, 0, 0];
 
@@ -13,6 +14,10 @@ pub fn can_bypass_got(code: &[u8], relocation: &Rela) -> bool {
     // Any other addend reads only a part of the slot.
     relocation.r_addend == FIELD_BIAS
         && match (relocation.kind(), before) {
+            // Some assemblers use these types after APX's two-byte prefix too, whose second byte can look like a REX
+            // prefix. Nothing tells which it is, and a load from the GOT is right for both.
+            (R_X86_64_GOTTPOFF | R_X86_64_GOTPC32_TLSDESC, [.., REX2, _, _, _]) => false,
+            (R_X86_64_GOTPC32_TLSDESC | R_X86_64_CODE_4_GOTPC32_TLSDESC, _) => true,
             (R_X86_64_GOTTPOFF, [.., 0x48 | 0x4c, MOV | ADD, modrm]) => has_no_register(*modrm),
             (R_X86_64_GOTPCRELX | R_X86_64_REX_GOTPCRELX | R_X86_64_CODE_4_GOTPCRELX, [.., MOV, modrm]) => {
                 has_no_register(*modrm)
