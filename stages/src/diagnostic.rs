@@ -105,6 +105,10 @@ pub enum Problem {
     Planted(String),
     #[error("this object holds compiler IR, for link-time optimisation")]
     NeedsPlugin,
+    #[error(
+        "this object asks for the library {0}, which a link with a plugin has to name on the command line"
+    )]
+    NeedsLibrary(String),
     #[error("{0}")]
     Plugin(String),
     #[error("warnings are treated as errors (--fatal-warnings)")]

@@ -52,6 +52,7 @@ mod reports;
 
 mod pipeline;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -99,7 +100,7 @@ pub fn link(options: &Options, store: &Store, settings: &Settings) -> Linked {
     let options = partial.as_ref().unwrap_or(options);
     let mut linked = match &options.lto.plugin {
         Some(plugin) if options.lto.is_eager => lto::link(plugin, options, store, settings),
-        _ => lto::take_over(options, store, settings, run_pass(options, store, settings, Pass::Only).0),
+        _ => link_ordinarily(options, store, settings),
     };
     if let Some(Err(errors)) =
         options.report.reproduction.as_ref().map(|asked| reports::write_reproduction(asked, store))
@@ -108,6 +109,17 @@ pub fn link(options: &Options, store: &Store, settings: &Settings) -> Linked {
         linked.succeeded = false;
     }
     Linked { outputs: if linked.succeeded { store.outputs.take() } else { BTreeMap::new() }, ..linked }
+}
+
+fn link_ordinarily(options: &Options, store: &Store, settings: &Settings) -> Linked {
+    let mut options = Cow::Borrowed(options);
+    loop {
+        let (linked, _) = run_pass(&options, store, settings, Pass::Only);
+        match classify::with_requested_libraries(&options, &linked.diagnostics) {
+            Some(more) => options = Cow::Owned(more),
+            None => return lto::take_over(&options, store, settings, linked),
+        }
+    }
 }
 
 fn run_pass(

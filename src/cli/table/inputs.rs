@@ -77,6 +77,10 @@ pub(super) const ROWS: &[Row] = &[
         |s| s.flags.whole_archive = true),
     flag("--no-whole-archive", "Link only the needed members of the following archives (default).",
         |s| s.flags.whole_archive = false),
+    flag("+--dependent-libraries", "Also search the libraries that objects ask for with #pragma comment(lib).",
+        |s| s.link.search.follows_requests = true),
+    flag("+--no-dependent-libraries", "Pass over those requests (default).",
+        |s| s.link.search.follows_requests = false),
     flag("-EL", "Take the third name in OUTPUT_FORMAT, which is for little-endian output.",
         |s| s.link.search.byte_order = Some(ByteOrder::Little)),
     flag("-EB", "Take the second name in OUTPUT_FORMAT. Sluice writes no big-endian output, so that has to name another kind.",
@@ -100,7 +104,7 @@ pub(super) const ROWS: &[Row] = &[
     checked("+--end-lib", "End the objects that --start-lib began.",
         |s, _| s.end_lib()),
 
-    accepted("--no-accept-unknown-input-arch, +--no-dependent-libraries",
+    accepted("--no-accept-unknown-input-arch",
         "Sluice reads inputs this way in any case."),
     accepted("+--rsp-quoting=posix", "Response files are always quoted this way."),
     accepted("+--be8, +--no-fix-arm1176, +--no-fix-cortex-a8, +--long-plt, +--no-long-plt, +--pic-veneer, \
@@ -118,7 +122,6 @@ pub(super) const ROWS: &[Row] = &[
     refused("--accept-unknown-input-arch, --embedded-relocs, +--cmse-implib, +--android-memtag-heap, \
              +--android-memtag-stack", "this machine or its features"),
     refused("-a, -Y, -c, --mri-script=VALUE", "the conventions of HP-UX, Solaris and MRI linkers"),
-    refused("+--dependent-libraries", "libraries that an object asks for"),
     refused("-C, +--directory=DIR", "changing to another folder"),
     refused("+--rsp-quoting=windows", "Windows quoting in response files"),
     refused("+--split-stack-adjust-size=SIZE", "split stacks"),

@@ -5,6 +5,7 @@ mod destination;
 mod findings;
 mod groups;
 mod partial;
+mod requests;
 mod routes;
 mod rules;
 
@@ -14,6 +15,7 @@ use compressed::Expanded;
 pub use destination::{Destination, Standard};
 use findings::Findings;
 pub use findings::{MergeKind, Mergeable};
+pub use requests::with_requested_libraries;
 pub use routes::{Routed, Routes, alignment_log2, file_names};
 use rules::Classifier;
 pub use rules::{is_debug, is_identifier};
@@ -99,6 +101,9 @@ const GROUPED = 1 << 15;
 }
 
 pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sections<'a>> {
+    if cx.options.search.follows_requests && !cx.options.is_partial() {
+        requests::check(cx, &resolved)?;
+    }
     let counts = resolved.objects.iter().map(|object| object.file.elf.headers.len());
     let batches = Batches::new(counts.map(|count| (count, count)), SECTIONS_PER_CHUNK);
     let survey = groups::survey(cx, &resolved, &batches)?;

@@ -360,6 +360,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
                 false
             }
             SHT_GNU_ATTRIBUTES => false,
+            super::requests::SHT_LLVM_DEPENDENT_LIBRARIES => self.partial.is_some(),
             // The gABI lets a linker treat these as plain data, unless the section says that it must not.
             SHT_LOOS..=SHT_HIOS if flags & SHF_OS_NONCONFORMING == 0 => true,
             SHT_LOUSER.. if flags & SHF_ALLOC == 0 => true,

@@ -26,7 +26,7 @@ pub use survey::{Survey, is_bitcode, is_ir_section};
 
 use crate::context::Link;
 use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity};
-use crate::options::{Input, InputFlags, Name, Options, OutputKind};
+use crate::options::{Input, Name, Options, OutputKind};
 use crate::storage::Store;
 use crate::{Linked, run_pass};
 
@@ -174,12 +174,7 @@ fn after_compiling(options: &Options, products: Products, relink: &mut Relink) -
     options.order.from_plugin = products.order;
 
     // GCC names its runtime libraries again, to be searched as those at the end of the command line are.
-    let static_only = options.inputs.iter().rev().find_map(|input| match input {
-        Input::Library(_, flags) => Some(flags.static_only),
-        _ => None,
-    });
-    let flags =
-        InputFlags { as_needed: true, static_only: static_only == Some(true), ..InputFlags::default() };
+    let flags = options.flags_for_late_library();
     let is_library = |path: &PathBuf| path.extension().is_some_and(|end| end == "a" || end == "so");
     let (libraries, objects): (Vec<_>, Vec<_>) = products.files.into_iter().partition(is_library);
     relink.product_count = objects.len();

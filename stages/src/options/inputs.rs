@@ -35,6 +35,8 @@ pub struct InputFlags {
 
 #[derive(Clone, Debug, Default)]
 pub struct SearchOptions {
+    /// `--dependent-libraries`.
+    pub follows_requests: bool,
     /// `-EL` or `-EB`.
     pub byte_order: Option<ByteOrder>,
     /// `-static` came before every input, and no loader is named: no `-Bdynamic` can admit a shared library.

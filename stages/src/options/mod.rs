@@ -76,6 +76,16 @@ impl Options {
         self.output.as_deref().unwrap_or(Path::new("a.out"))
     }
 
+    /// For a library that joins the end of the command line: it is searched as the last one there is.
+    pub(crate) fn flags_for_late_library(&self) -> InputFlags {
+        let static_only = self.inputs.iter().rev().find_map(|input| match input {
+            Input::Library(_, flags) => Some(flags.static_only),
+            _ => None,
+        });
+        let static_only = static_only.unwrap_or(self.search.is_static_program);
+        InputFlags { as_needed: true, static_only, ..InputFlags::default() }
+    }
+
     pub(crate) fn warns_of_undefined(&self) -> bool {
         self.symbols.warn_unresolved || self.tolerate_errors
     }
