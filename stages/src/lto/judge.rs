@@ -12,7 +12,7 @@ use super::slim::would_be_lost;
 use super::survey::IrFile;
 use crate::bind::{Global, Symbols, Traits};
 use crate::context::{Cx, Link};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ids::{Map, NameId, Set, SymbolId};
 use crate::load::Use;
 use crate::resolve::{Object, Resolved};
@@ -23,6 +23,8 @@ pub struct Judgement {
     pub relink: Relink,
     /// With `-r`: a file that has native objects in the link.
     pub native: Option<PathBuf>,
+    /// The warnings about this pass's search of the archives, which the next does not repeat.
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub fn judge(cx: &Cx, resolved: Arc<Resolved>, symbols: Arc<Symbols>) -> Result<Judgement> {
@@ -92,7 +94,8 @@ pub fn judge(cx: &Cx, resolved: Arc<Resolved>, symbols: Arc<Symbols>) -> Result<
         extractions: crate::reports::list_extractions(cx, resolved),
         product_count: 0,
     };
-    Ok(Judgement { files, relink, native })
+    let warnings = crate::reports::list_backward_references(cx, resolved, &symbols);
+    Ok(Judgement { files, relink, native, warnings })
 }
 
 struct Court<'r, 'a> {

@@ -87,7 +87,7 @@ fn link_twice(
 ) -> Result<Linked> {
     let first = before_compiling(options);
     let (linked, judgement) = run_pass(&first, store, settings, Pass::BeforeCompiling(survey));
-    let Some(Judgement { files, mut relink, native }) = judgement else {
+    let Some(Judgement { files, mut relink, native, warnings }) = judgement else {
         return Ok(advise(linked, "the plugin does not recognise it: link with the compiler that made it"));
     };
 
@@ -122,6 +122,7 @@ fn link_twice(
 
     let (products, mut remarks) =
         if is_idle && unused.is_empty() { Default::default() } else { plugin.compile()? };
+    remarks.splice(..0, warnings);
     if options.report.fatal_warnings && remarks.iter().any(|remark| remark.severity == Severity::Warning) {
         remarks.push(Problem::FatalWarnings.into());
         return Err(Errors(remarks));

@@ -18,6 +18,7 @@ mod wiring;
 
 use std::path::Path;
 
+pub use backward_references::list_backward_references;
 use backward_references::warn_of_backward_references;
 use cautions::{check_protections, warn_of_keywords};
 use collection::write_collection_statistics;
