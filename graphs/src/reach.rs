@@ -7,10 +7,12 @@ use std::collections::VecDeque;
 /// How a walk is cut into chunks.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    /// How many nodes of the frontier one chunk starts with.
+    /// How many nodes of the frontier one chunk starts with, at most.
     pub frontier: usize,
     /// How many nodes a chunk expands before it hands the rest of its queue back.
     pub nodes: usize,
+    /// How many edges it follows before it does so. It finishes the node that it is at.
+    pub edges: usize,
 }
 
 /// Adds to `seen` every node that `roots` lead to, and calls `visit` once for each, right after
@@ -41,11 +43,15 @@ where
     State: Send,
 {
     let search = |start: &[G::NodeId]| {
-        let mut bfs = Bfs { stack: start.iter().copied().collect(), discovered: Seen { graph, seen } };
+        let mut bfs =
+            Bfs { stack: start.iter().copied().collect(), discovered: Seen { graph, seen, edges: 0 } };
         let mut state = new_state(start[0]);
         for _ in 0..budget.nodes.max(1) {
             let Some(node) = bfs.next(graph) else { break };
             visit(&mut state, node, &bfs.stack);
+            if bfs.discovered.edges >= budget.edges {
+                break;
+            }
         }
         // Nodes with near indexes have near data, so sorting gives the next chunks locality.
         let mut left = Vec::from(bfs.stack);
@@ -70,11 +76,14 @@ where
 struct Seen<'a, G> {
     graph: G,
     seen: &'a AtomicBitSet,
+    /// How many edges this search has followed.
+    edges: usize,
 }
 
 impl<G: NodeIndexable> VisitMap<G::NodeId> for Seen<'_, G> {
     #[inline]
     fn visit(&mut self, node: G::NodeId) -> bool {
+        self.edges += 1;
         self.seen.insert(self.graph.to_index(node))
     }
 

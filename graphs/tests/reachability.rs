@@ -60,7 +60,8 @@ fn all_three_agree_on_random_graphs() {
         let nodes = random.u32(1..200);
         let edges = random.u32(..3 * nodes);
         let graph = graph(nodes as usize, (0..edges).map(|_| (random.u32(..nodes), random.u32(..nodes))));
-        let budget = Budget { frontier: random.usize(..6), nodes: random.usize(..20) };
+        let budget =
+            Budget { frontier: random.usize(..6), nodes: random.usize(..20), edges: random.usize(..60) };
         let [by_walk, by_matrix] = [(); 2].map(|()| AtomicBitSet::new(nodes as usize));
         let mut serial = Dfs::empty(&graph);
 
@@ -80,7 +81,7 @@ fn all_three_agree_on_random_graphs() {
 #[test]
 fn a_long_chain_takes_one_chunk_for_each_budget() {
     let chain = graph(10_000, (1..10_000).map(|node| (node - 1, node)));
-    let (seen, budget) = (AtomicBitSet::new(10_000), Budget { frontier: 8, nodes: 1000 });
+    let (seen, budget) = (AtomicBitSet::new(10_000), Budget { frontier: 8, nodes: 1000, edges: 1000 });
     let counts =
         in_actor(0, |cx| reach(cx, "walk", &chain, [0.into()], &seen, budget, |_| 0, |n, _, _| *n += 1));
     assert_eq!(counts, [1000; 10]);
@@ -92,7 +93,7 @@ fn a_node_that_was_seen_before_is_not_followed() {
     let chain = graph(3, [(0, 1), (1, 2)]);
     let fenced = || Some(AtomicBitSet::new(3)).filter(|seen| seen.insert(1)).unwrap();
     let root = [NodeIndex::new(0)];
-    assert_eq!(walk(0, &chain, &root, &fenced(), Budget { frontier: 1, nodes: 1 }), root);
+    assert_eq!(walk(0, &chain, &root, &fenced(), Budget { frontier: 1, nodes: 1, edges: 1 }), root);
     assert_eq!(matrix(0, &chain, &root, &fenced()).unwrap(), root);
 }
 

@@ -1,6 +1,5 @@
 //! What every phase can see.
 
-use std::mem::MaybeUninit;
 use std::sync::atomic::AtomicBool;
 
 use bytemuck::Zeroable;
@@ -10,7 +9,8 @@ use crate::lto::Pass;
 use crate::options::{Options, OutputKind};
 use crate::storage::{Arena, Store};
 
-const BYTES_PER_CHUNK: usize = 256 << 10;
+const LARGEST_SMALL_TABLE: usize = 256 << 10;
+const BYTES_PER_CHUNK: usize = 64 << 10;
 
 /// The first argument of every phase: the engine's fan-out, and a [`Link`] to dereference to.
 pub type Cx<'run, 'a> = sluice_graphs::Context<'run, Link<'a>>;
@@ -31,22 +31,12 @@ pub struct Link<'a> {
 /// A zeroed array that may be large, such as one with an element for each section. Getting its pages from the
 /// kernel can take as long as filling them, so that is shared out too.
 pub fn table<'a, T: Zeroable + Sync>(cx: &Cx<'_, 'a>, count: usize) -> &'a mut [T] {
-    if count * size_of::<T>() <= BYTES_PER_CHUNK {
+    if count * size_of::<T>() <= LARGEST_SMALL_TABLE {
         return cx.arena().zeroed(count);
     }
     let array = cx.arena().unbacked(count);
     cx.for_each("get pages", array.chunks(BYTES_PER_CHUNK / size_of::<T>()), |part| cx.arena().back(part));
     array
-}
-
-/// The same for a list that is about to get `count` elements, which cannot start as zeros.
-pub fn roomy_list<T: Send>(cx: &Cx, count: usize) -> Vec<T> {
-    let mut list = Vec::with_capacity(count);
-    if count * size_of::<T>() > BYTES_PER_CHUNK {
-        let parts = list.spare_capacity_mut().chunks_mut(BYTES_PER_CHUNK / size_of::<T>());
-        cx.for_each("get pages", parts, |part| part.fill_with(MaybeUninit::zeroed));
-    }
-    list
 }
 
 impl<'a> Link<'a> {

@@ -17,6 +17,7 @@ mod target;
 // The phases, in the order that data flows through them.
 mod open;
 
+mod lists;
 mod load;
 
 mod resolve;

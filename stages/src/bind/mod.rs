@@ -40,7 +40,7 @@ use crate::load::Use;
 use crate::options::Interpreter;
 use crate::resolve::{Import, Object, Resolved};
 
-const SYMBOLS_PER_CHUNK: usize = 4096;
+const SYMBOLS_PER_CHUNK: usize = 2048;
 
 pub struct Symbols<'a> {
     /// By name: a packed [`Binding`].

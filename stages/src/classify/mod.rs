@@ -95,8 +95,8 @@ bitflags::bitflags! {
         const ROOT = 1 << 8;
         /// Its real contents are in [`Sections::expanded`].
         const COMPRESSED = 1 << 7;
-/// A member of a group that the output keeps, and so an output section by itself.
-const GROUPED = 1 << 15;
+        /// A member of a group that the output keeps, and so an output section by itself.
+        const GROUPED = 1 << 15;
     }
 }
 
@@ -113,8 +113,8 @@ pub fn classify<'a>(cx: &Cx<'_, 'a>, resolved: Arc<Resolved<'a>>) -> Result<Sect
 
     let keeps_ir = crate::lto::keeps_ir(cx, &resolved)?;
     let table: &mut [Section] = context::table(cx, resolved.section_count);
-    let custom_names =
-        Interner::new(cx.arena(), if cx.options.is_partial() { resolved.section_count / 4 } else { 64 });
+    let named = if cx.options.is_partial() { resolved.section_count } else { 0 };
+    let custom_names = Interner::with_room_apart(cx.arena(), 64 + named / 4, named / 2);
     let found = cx.for_each("classify", batches.with(table), |(spans, mut table)| {
         cx.describe(|| resolved.describe(spans[0].list));
         let mut classifier = Classifier::new(

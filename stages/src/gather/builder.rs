@@ -71,9 +71,14 @@ impl<'a> Builder<'a> {
         {
             return Err(view.object.file.malformed(Malformed("a section's size is out of range")));
         }
-        let number = self.open_run(destination);
         let member =
             Member { section: view.id, alignment_log2: view.section.alignment_log2, size: header.sh_size };
+        let attributes = Attributes::of(&header, self.passed_flags);
+        if header.sh_type == elf::SHT_GROUP || view.section.flags.contains(Flags::GROUPED) {
+            self.add_alone(destination, member, attributes);
+            return Ok(());
+        }
+        let number = self.open_run(destination);
         if !self.open[number].extent.has_room_for(&member) {
             self.close(number);
         }
@@ -83,9 +88,16 @@ impl<'a> Builder<'a> {
                 && priority(view).0 != UNNUMBERED;
         run.members.push(member);
         run.extent.push(&member);
-        let attributes = Attributes::of(&header, self.passed_flags);
         run.attributes = Some(run.attributes.map_or(attributes, |earlier| earlier.join(attributes)));
         Ok(())
+    }
+
+    /// For a section that no other will join, and which so needs no open run.
+    fn add_alone(&mut self, destination: Destination, member: Member, attributes: Attributes) {
+        let mut run = Run { members: &[], extent: Extent::default(), attributes, has_priorities: false };
+        run.extent.push(&member);
+        self.closed.push((destination, run, 1));
+        self.members.push(member);
     }
 
     #[inline]

@@ -11,10 +11,11 @@ use sorted::Sorter;
 
 use crate::bind::Symbols;
 use crate::classify::{Destination, Sections, Standard, View};
-use crate::context::{Cx, Remarks, roomy_list};
+use crate::context::{Cx, Remarks};
 use crate::diagnostic::{Result, all};
 use crate::elf::{self, SectionHeader, align_up};
 use crate::ids::SectionId;
+use crate::lists;
 use crate::mark::Live;
 use crate::options::Options;
 use crate::order::Orderer;
@@ -168,15 +169,18 @@ pub fn gather<'a>(
         let runs = builder.finish();
         added.map(|()| runs)
     });
-    let mut runs = roomy_list(cx, sections.destination_bound());
-    runs.resize_with(sections.destination_bound(), Runs::new);
+    let mut runs: Vec<Runs> = lists::defaults(cx, sections.destination_bound());
+    let mut to_sort = vec![Standard::TextSorted.into()];
     for (destination, run) in all(chunks)?.into_iter().flatten() {
         runs[destination.index()].push(run);
+        to_sort.extend((run.has_priorities || run.is_link_ordered()).then_some(destination));
     }
+    to_sort.sort_unstable_by_key(|destination| sections.rank(*destination));
+    to_sort.dedup();
     // The linker makes this table anew from its inputs.
     runs[Destination::from(Standard::UnwindIndex).index()].clear();
     let builder = &mut new_builder();
-    sort_lists(builder, &resolved, &sections, &mut runs, None)?;
+    sort_lists(builder, &resolved, &sections, &mut runs, to_sort, None)?;
     let orderer = Orderer {
         resolved: &resolved,
         sections: &sections,
@@ -196,7 +200,8 @@ pub fn gather<'a>(
     // The order that the ABI asks for has the last word.
     if cx.options.order.is_asked() || sections.routes.is_some() {
         let positions = positions(cx.arena(), resolved.section_count, &runs);
-        sort_lists(builder, &resolved, &sections, &mut runs, positions)?;
+        let everything = (0..runs.len() as u32).map(Destination);
+        sort_lists(builder, &resolved, &sections, &mut runs, everything, positions)?;
     }
     if cx.options.order.reorder_data || !live.demands.in_window.is_empty() {
         orderer.fill_window(cx, &mut runs);
@@ -209,10 +214,12 @@ fn sort_lists<'a>(
     builder: &mut Builder<'a>,
     resolved: &Resolved<'a>,
     sections: &Sections<'a>,
-    runs: &mut [Runs<'a>],
+    lists: &mut [Runs<'a>],
+    candidates: impl IntoIterator<Item = Destination>,
     positions: Option<&[u32]>,
 ) -> Result<()> {
-    for (destination, runs) in (0..).map(Destination).zip(runs) {
+    for destination in candidates {
+        let runs = &mut lists[destination.index()];
         let view = |member: &Member| sections.view(resolved, member.section);
         match destination.standard() {
             _ if runs.iter().any(|run| run.has_priorities) => {

@@ -7,10 +7,6 @@ use crate::options::Options;
 
 /// Empty sections lead their class: at the end of a segment, tools would take them to be outside it.
 pub fn key(output: &Output, sections: &Sections, options: &Options) -> (Class, bool, u64) {
-    if options.is_partial() {
-        let (is_plain, rank) = key_in_object(output.attributes.kind, output.destination, sections);
-        return (Class::NotLoaded, is_plain, rank);
-    }
     // Small data ends its class and small zeroed data starts the next, so that one register reaches both.
     let rank = if output.destination == Standard::SmallData.into() {
         u64::MAX

@@ -9,7 +9,7 @@ use crate::elf::MAX_SIZE;
 use crate::ids::SectionId;
 use crate::resolve::Object;
 
-const SECTIONS_PER_CHUNK: usize = 16 << 10;
+const SECTIONS_PER_CHUNK: usize = 8 << 10;
 const OFFSET_BITS: u32 = MAX_SIZE.ilog2();
 /// Set unless the section was copied as it is.
 const UNUSUAL: u64 = 1 << 63;
@@ -91,7 +91,7 @@ impl<'a> Placements<'a> {
     /// `frames` is the start of `.eh_frame`.
     pub(super) fn fill(self, cx: &Cx, contents: &Contents, outputs: &[Output], frames: Placement) {
         let table = self.table;
-        cx.for_each("place", Share::cut(outputs, 0..outputs.len(), SECTIONS_PER_CHUNK), |share| {
+        cx.for_each("place", Share::cut(cx, outputs, 0..outputs.len(), SECTIONS_PER_CHUNK), |share| {
             for (output, mut offset, members) in share.runs(outputs) {
                 // A script can put an output section at an address that is less aligned than its inputs.
                 let address = outputs[output].address;

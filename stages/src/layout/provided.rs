@@ -10,8 +10,9 @@ use crate::target::GotBase;
 impl Layout<'_> {
     /// What `PT_TLS` says, or would if a script had not left it out.
     pub fn thread_local_template(&self) -> elf::ProgramHeader {
-        let parts =
-            || self.outputs.iter().filter(|output| output.is_loaded() && output.has_flag(elf::SHF_TLS));
+        let parts = self.outputs.iter().filter(|output| output.has_flag(elf::SHF_TLS) && output.is_loaded());
+        let parts = Vec::from_iter(parts);
+        let parts = || parts.iter();
         let p_vaddr = parts().map(|output| output.address).min().unwrap_or(0);
         let p_memsz = parts().map(|output| output.end().wrapping_sub(p_vaddr)).max().unwrap_or(0);
         let p_align = parts().map(|output| output.alignment).fold(1, u64::max);

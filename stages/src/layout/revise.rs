@@ -2,7 +2,7 @@
 //! grow, shrink or go without moving anything that is.
 
 use super::segments::place_in_file;
-use super::{Layout, Output, tables};
+use super::{Layout, Output};
 use crate::classify::{Destination, Standard};
 use crate::diagnostic::Result;
 use crate::elf::align_up;
@@ -30,8 +30,7 @@ impl Layout<'_> {
     /// Names, numbers and places the sections that are not loaded once more, from the offset `start`.
     pub fn reflow(&mut self, start: u64) -> Result<()> {
         let names = self.index_of(Standard::SectionNames).expect("every file has them");
-        self.tables.header_count =
-            tables::name_and_number(self.contents.resolved.target.format, &mut self.outputs, names)?;
+        self.tables.name_and_number(self.contents.resolved.target.format, &mut self.outputs, names)?;
         let unloaded = self
             .outputs
             .chunk_by_mut(|a, b| a.is_loaded() == b.is_loaded())

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::{Output, Source};
+use crate::context::Cx;
 use crate::gather::Member;
+use crate::lists;
+use crate::synthetic::ENTRIES_PER_PIECE;
 
 /// Consecutive parts of consecutive output sections.
 pub struct Share {
@@ -14,7 +17,14 @@ pub struct Share {
 
 impl Share {
     /// Shares of about so many input sections each, for a range of the outputs.
-    pub fn cut(outputs: &[Output], range: Range<usize>, sections_each: usize) -> Vec<Self> {
+    pub fn cut(cx: &Cx, outputs: &[Output], range: Range<usize>, sections_each: usize) -> Vec<Self> {
+        let blocks = lists::blocks(range, ENTRIES_PER_PIECE);
+        let shares =
+            cx.for_each("cut shares", blocks, |block| Self::cut_block(outputs, block, sections_each));
+        shares.into_iter().flatten().collect()
+    }
+
+    fn cut_block(outputs: &[Output], range: Range<usize>, sections_each: usize) -> Vec<Self> {
         let (mut shares, mut filled) = (Vec::<Self>::new(), sections_each);
         for output in range {
             for (first_part, part) in outputs[output].parts.iter().enumerate() {

@@ -9,12 +9,14 @@ use crate::elf;
 use crate::gather::Attributes;
 use crate::synthetic::kept_relocations::KeptRelocations;
 use crate::synthetic::section_symbols::SectionSymbols;
-use crate::synthetic::{Contribution, groups, section_names};
+use crate::synthetic::{Contribution, ENTRIES_PER_PIECE, groups, section_names};
 
 #[derive(Default)]
 pub struct Tables<'a> {
     /// The number of section headers, the null one included.
     pub header_count: usize,
+    /// How many of them are in each piece of their table.
+    pub header_pieces: Vec<usize>,
     pub kept_relocations: KeptRelocations<'a>,
     pub section_symbols: SectionSymbols,
 }
@@ -31,15 +33,18 @@ pub fn close<'a>(
         groups::resize_all(cx, contents, outputs)?;
     }
     if cx.options.keeps_relocations() {
-        tables.section_symbols = SectionSymbols::new(outputs);
+        tables.section_symbols = SectionSymbols::new(cx, outputs);
         let relocations;
         (tables.kept_relocations, relocations) = KeptRelocations::plan(cx, contents, outputs, frames)?;
         outputs.push(Output { has_header: false, ..table(&relocations)? });
     }
 
     // A symbol's own field cannot hold a section index from the reserved range on.
-    let needs_wide_indexes =
-        outputs.iter().map(Output::header_count).sum::<usize>() + 4 >= elf::SHN_LORESERVE as usize;
+    let mut count = 4;
+    let needs_wide_indexes = outputs.iter().any(|output| {
+        count += output.header_count();
+        count >= elf::SHN_LORESERVE as usize
+    });
     for contribution in
         contents.symbol_table.contributions(tables.section_symbols.count(), needs_wide_indexes)
     {
@@ -48,25 +53,36 @@ pub fn close<'a>(
 
     let last = outputs.len();
     outputs.push(table(&Contribution::new(Standard::SectionNames, 1, [], section_names::write))?);
-    tables.header_count = name_and_number(contents.resolved.target.format, outputs, last)?;
+    tables.name_and_number(contents.resolved.target.format, outputs, last)?;
     Ok(tables)
 }
 
-/// Sizes the output section `names`, which holds the names of all. Returns the number of section headers.
-pub(super) fn name_and_number(format: elf::Format, outputs: &mut [Output], names: usize) -> Result<usize> {
-    let contribution = section_names::plan(format, outputs);
-    (outputs[names].parts, outputs[names].size) = (Default::default(), 0);
-    outputs[names].add_generated(&contribution)?;
-    u32::try_from(outputs[names].size)
-        .map_err(|_| Problem::Limit("the sections' names exceed 4 GiB".into()))?;
-
-    let (mut index, mut count) = (1, 1);
-    for output in outputs {
-        index = if output.has_header { count as u32 } else { index };
-        output.header_index = index;
-        count += output.header_count();
+impl Tables<'_> {
+    /// Gives each output section its index and the offset of its name, and sizes `names`, which holds the names.
+    pub(super) fn name_and_number(
+        &mut self,
+        format: elf::Format,
+        outputs: &mut [Output],
+        names: usize,
+    ) -> Result<()> {
+        let (mut index, mut count, mut plan) = (1, 1, section_names::Plan::default());
+        self.header_pieces.clear();
+        self.header_count = 0;
+        for piece in outputs.chunks_mut(ENTRIES_PER_PIECE) {
+            plan.add_piece(format, piece);
+            for output in piece {
+                index = if output.has_header { count as u32 } else { index };
+                output.header_index = index;
+                count += output.header_count();
+            }
+            self.header_pieces.push(count - std::mem::replace(&mut self.header_count, count));
+        }
+        (outputs[names].parts, outputs[names].size) = (Default::default(), 0);
+        outputs[names].add_generated(&plan.finish())?;
+        u32::try_from(outputs[names].size)
+            .map_err(|_| Problem::Limit("the sections' names exceed 4 GiB".into()))?;
+        Ok(())
     }
-    Ok(count)
 }
 
 fn table<'a>(contribution: &Contribution) -> Result<Output<'a>> {

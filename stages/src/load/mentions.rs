@@ -30,6 +30,8 @@ pub struct Versioned<'a> {
 impl Mention {
     const NAME_BITS: u32 = 28;
     pub const MAX_NAMES: usize = 1 << Self::NAME_BITS;
+    /// How many values the bits beside the name can have.
+    pub const MANNERS: usize = 1 << (u32::BITS - Self::NAME_BITS);
     const RESTRICTED: u32 = 8;
     const USES: [Use; 8] = {
         use Use::*;
@@ -59,8 +61,17 @@ impl Mention {
     }
 
     #[inline]
-    pub fn usage(self) -> Use {
-        Self::USES[(self.0 >> Self::NAME_BITS) as usize % 8]
+    pub const fn manner(self) -> usize {
+        (self.0 >> Self::NAME_BITS) as usize
+    }
+
+    pub const fn in_manner(manner: usize) -> Self {
+        Self((manner as u32) << Self::NAME_BITS)
+    }
+
+    #[inline]
+    pub const fn usage(self) -> Use {
+        Self::USES[self.manner() % 8]
     }
 
     #[inline]
@@ -70,7 +81,7 @@ impl Mention {
 
     /// Whether the visibility is hidden, internal or protected, so that no library may supply the name.
     #[inline]
-    pub fn is_restricted(self) -> bool {
+    pub const fn is_restricted(self) -> bool {
         (self.0 >> Self::NAME_BITS) & Self::RESTRICTED != 0
     }
 }

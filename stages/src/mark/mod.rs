@@ -33,7 +33,8 @@ use crate::resolve::Resolved;
 use crate::target::{Target, with_target};
 use crate::unwind::Unwind;
 
-const BUDGET: Budget = Budget { frontier: 160, nodes: 640 };
+const BUDGET: Budget = Budget { frontier: 96, nodes: 480, edges: 4000 };
+const SLICES_PER_CHUNK: usize = 4;
 const INPUT_BYTES_PER_CHUNK: usize = 384 << 10;
 
 #[derive(Default)]
@@ -114,13 +115,15 @@ pub fn mark<'a>(
             Some(reached) => walk::<T>(cx, &scanner, graph, reached)?,
             None => scan_everything::<T>(cx, &scanner),
         };
-        let slices = demands.iter().flat_map(|demands| &demands.postponed);
-        let more = cx.for_each("scan large tables", slices, |&slice| scanner.scan_slice::<T>(slice));
+        let slices: Vec<_> = demands.iter().flat_map(|demands| &demands.postponed).copied().collect();
+        let more = cx.for_each("scan large tables", slices.chunks(SLICES_PER_CHUNK), |slices| {
+            scanner.scan_slices::<T>(slices)
+        });
         demands.extend(more);
         demands
     });
     let mut live =
-        Live { reached, needs: scanner.needs, demands: Demands::join(demands), folded: Vec::new() };
+        Live { reached, needs: scanner.needs, demands: Demands::join(cx, demands), folded: Vec::new() };
     live.settle_imports(cx.options, &resolved, &symbols);
     report::report(cx, &resolved, &sections, &live, &remarks)?;
     Ok(live)

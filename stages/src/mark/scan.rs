@@ -6,8 +6,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::marks::Marks;
 use crate::bind::{Binding, Symbols, Traits};
 use crate::classify::{Flags, Role, Sections, View};
+use crate::context::Cx;
 use crate::elf::{Rela, RelocationInfo, Table};
 use crate::ids::{NameId, Referent, SectionId, SymbolId};
+use crate::lists;
 use crate::options::Options;
 use crate::relocation::{Action, Fault, Needs, Refusal, Rules, may_refer_to_discarded};
 use crate::resolve::Resolved;
@@ -15,10 +17,10 @@ use crate::target::{Formula, Target, TlsModel};
 use crate::unwind::Unwind;
 
 /// Data with more relocations than this is scanned in slices. Code is not, because its relocations come in pairs.
-const RELOCATIONS_PER_SLICE: usize = 4096;
+const RELOCATIONS_PER_SLICE: usize = 1024;
 
 /// The relocations of a section, or one slice of them.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub struct Stretch {
     pub section: SectionId,
     slice: Option<u32>,
@@ -123,10 +125,14 @@ impl<'a> Scanner<'_, 'a> {
         }
     }
 
-    pub fn scan_slice<T: Target>(&self, slice: Stretch) -> Demands {
-        let (view, mut demands) = (self.sections.view(self.resolved, slice.section), Demands::default());
-        self.scan::<T>(view, slice.of(view.relocations().unwrap_or_default()), &mut demands);
-        demands.relative.iter_mut().for_each(|(stretch, _)| *stretch = slice);
+    pub fn scan_slices<T: Target>(&self, slices: &[Stretch]) -> Demands {
+        let mut demands = Demands::default();
+        for &slice in slices {
+            let view = self.sections.view(self.resolved, slice.section);
+            demands.relative.push((slice, 0));
+            self.scan::<T>(view, slice.of(view.relocations().unwrap_or_default()), &mut demands);
+            demands.relative.pop_if(|(_, count)| *count == 0);
+        }
         demands
     }
 
@@ -329,12 +335,12 @@ impl<'a> Scanner<'_, 'a> {
 
 impl Demands {
     /// Which chunk saw which section depends on timing, so everything is sorted.
-    pub(super) fn join(parts: Vec<Self>) -> Self {
-        let mut all = Self::default();
-        all.relative.reserve(parts.iter().map(|part| part.relative.len()).sum());
+    pub(super) fn join(cx: &Cx, parts: Vec<Self>) -> Self {
+        let relative: Vec<_> = parts.iter().map(|part| &part.relative[..]).collect();
+        let relative = lists::sorted(cx, &relative, |(stretch, _)| stretch.section, |pair| *pair);
+        let mut all = Self { relative, ..Self::default() };
         for part in parts {
             all.local_needs.extend(part.local_needs);
-            all.relative.extend(part.relative);
             all.packed.extend(part.packed);
             all.look_ups.extend(part.look_ups);
             all.frame_pointers.extend(part.frame_pointers);
@@ -348,7 +354,6 @@ impl Demands {
             all.faults.extend(part.faults);
         }
         all.local_needs.sort_unstable_by_key(|(symbol, _)| *symbol);
-        all.relative.sort_unstable_by_key(|(stretch, _)| *stretch);
         all.missing.sort_by_key(|&(section, offset, _)| (section, offset));
         all.missing.dedup();
         all.frame_pointers.sort_unstable_by_key(FramePointer::position);

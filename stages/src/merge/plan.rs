@@ -8,6 +8,8 @@ use crate::ids::Map;
 
 /// What a segment costs beyond its size, in bytes.
 const SEGMENT_OVERHEAD: usize = 256;
+/// Batches are smaller than a segment if there would otherwise be fewer than this.
+const LEAST_BATCHES: usize = 256;
 
 pub struct Plan<'a> {
     pub kinds: Vec<MergeKind>,
@@ -20,12 +22,14 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new<'r>(inputs: impl Iterator<Item = &'r Mergeable>) -> Self {
         let mut by_pool: Vec<Vec<&Mergeable>> = Vec::new();
-        let mut numbers = Map::default();
+        let (mut numbers, mut total) = (Map::default(), 0);
         for input in inputs {
             let pool = *numbers.entry(input.kind).or_insert(by_pool.len());
             by_pool.resize_with(by_pool.len().max(pool + 1), Vec::new);
             by_pool[pool].push(input);
+            total += input.size as usize;
         }
+        let batch_size = (total / LEAST_BATCHES).clamp(SEGMENT_SIZE / 4, SEGMENT_SIZE);
         let mut plan = Self {
             kinds: by_pool.iter().map(|inputs| inputs[0].kind).collect(),
             segments: Vec::with_capacity(
@@ -34,10 +38,10 @@ impl<'a> Plan<'a> {
             groups: Vec::new(),
         };
         for (pool, inputs) in by_pool.into_iter().enumerate() {
-            let mut filled = SEGMENT_SIZE;
+            let mut filled = batch_size;
             for &Mergeable { section, size, .. } in inputs {
                 for start in (0..size).step_by(SEGMENT_SIZE) {
-                    if filled >= SEGMENT_SIZE {
+                    if filled >= batch_size {
                         plan.groups.push((pool, 0));
                         filled = 0;
                     }
@@ -84,7 +88,7 @@ pub fn in_parcels<I: Send, R: Send>(
     items: impl IntoIterator<Item = (usize, I)>,
     work: impl Fn(I) -> R + Sync,
 ) -> Vec<R> {
-    const PIECES_PER_CHUNK: usize = 6 << 10;
+    const PIECES_PER_CHUNK: usize = 2 << 10;
     let (costs, items): (Vec<_>, Vec<_>) = items.into_iter().unzip();
     let (batches, mut items) = (Batches::whole(costs, PIECES_PER_CHUNK), items.into_iter());
     let parcels = batches.iter().map(|spans| items.by_ref().take(spans.len()).collect::<Vec<_>>());

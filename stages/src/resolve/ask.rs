@@ -15,7 +15,7 @@ use crate::load::{Loaded, Versioned};
 use crate::open::Library;
 use crate::storage::Interner;
 
-const LOOKUPS_PER_CHUNK: usize = 2048;
+const LOOKUPS_PER_CHUNK: usize = 1024;
 /// A probe that the Bloom filter turns away is this much cheaper than hashing a name and looking it up.
 const PROBES_PER_LOOKUP: usize = 4;
 

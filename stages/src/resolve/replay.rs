@@ -206,18 +206,14 @@ impl<'r, 'a> Replay<'r, 'a> {
     fn take(&mut self, file: FileId) -> Result<()> {
         let object = self.read(file)?;
         let mut has_grown = false;
-        for (index, &mention) in (object.file.first_global as u32..).zip(object.mentions) {
-            let (state, more) = (&mut self.seen[mention.name().index()], Seen::of(mention));
-            has_grown |= state.is_listed_by(more);
-            if (*state | more).contains(Seen::EVER_COMMON) {
-                self.contest_common(
-                    object,
-                    mention,
-                    SymbolId { object: ObjectId(self.objects.len() as u32), index },
-                );
-            } else {
-                *state |= more;
-            }
+        let mut mentions = object.mentions.iter();
+        while let Some(common) = Seen::add_until_common(&mut self.seen, &mut mentions, &mut has_grown) {
+            let index = (object.file.symbols.len() - mentions.len() - 1) as u32;
+            self.contest_common(
+                object,
+                common,
+                SymbolId { object: ObjectId(self.objects.len() as u32), index },
+            );
         }
         let seen = &mut self.seen[..];
         self.listings += usize::from(has_grown);

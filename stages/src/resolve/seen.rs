@@ -28,14 +28,45 @@ bitflags::bitflags! {
 impl Seen {
     #[inline]
     pub fn of(mention: Mention) -> Self {
-        let usage = match mention.usage() {
-            Use::WeakReference => Self::WEAK_REFERENCE,
-            Use::Reference => Self::REFERENCE | Self::FROM_OBJECT,
-            Use::WeakDefinition => Self::WEAK_DEFINITION,
-            Use::Definition => Self::DEFINITION,
-            Use::Common => Self::COMMON | Self::EVER_COMMON,
+        // A table, because the uses alternate at random.
+        const BY_MANNER: [Seen; Mention::MANNERS] = {
+            let (mut table, mut manner) = ([Seen::empty(); Mention::MANNERS], 0);
+            while manner < table.len() {
+                let mention = Mention::in_manner(manner);
+                let usage = match mention.usage() {
+                    Use::WeakReference => Seen::WEAK_REFERENCE,
+                    Use::Reference => Seen::REFERENCE.union(Seen::FROM_OBJECT),
+                    Use::WeakDefinition => Seen::WEAK_DEFINITION,
+                    Use::Definition => Seen::DEFINITION,
+                    Use::Common => Seen::COMMON.union(Seen::EVER_COMMON),
+                };
+                table[manner] = if mention.is_restricted() { usage.union(Seen::RESTRICTED) } else { usage };
+                manner += 1;
+            }
+            table
         };
-        if mention.is_restricted() { usage | Self::RESTRICTED } else { usage }
+        BY_MANNER[mention.manner()]
+    }
+
+    /// Adds mentions to the states of their names. It stops after one that involves a common symbol, and leaves
+    /// that to the caller. `has_grown` is set if any puts its name on the list of undefined names.
+    #[inline]
+    pub fn add_until_common(
+        states: &mut [Self],
+        mentions: &mut std::slice::Iter<Mention>,
+        has_grown: &mut bool,
+    ) -> Option<Mention> {
+        mentions.copied().find(|&mention| {
+            let (state, more) = (&mut states[mention.name().index()], Self::of(mention));
+            if !*has_grown {
+                *has_grown = state.is_listed_by(more);
+            }
+            let is_common = (*state | more).contains(Self::EVER_COMMON);
+            if !is_common {
+                *state |= more;
+            }
+            is_common
+        })
     }
 
     /// Whether seeing `more` puts the name on GNU ld's list of undefined names. A common symbol goes on it only

@@ -52,6 +52,11 @@ impl<'a> Interner<'a> {
         Self::with_slots(arena, expected_keys, |count| arena.zeroed(count))
     }
 
+    /// With room for so many more keys that are [added apart](Self::add_apart), and so need no slots.
+    pub fn with_room_apart(arena: &'a Arena, expected_keys: usize, apart: usize) -> Self {
+        Self::with_slots(arena, expected_keys + apart, |_| arena.zeroed(slot_count(expected_keys)))
+    }
+
     /// Lets the caller allocate the slots, which it can do in parallel.
     pub fn with_slots(
         arena: &'a Arena,
@@ -63,7 +68,7 @@ impl<'a> Interner<'a> {
         arena.back(&entries[..keys.min(ENTRIES_PER_STEP)]);
         Self {
             arena,
-            slots: zeroed(keys + keys / 2 + WINDOW),
+            slots: zeroed(slot_count(keys)),
             entries,
             more_slots: Default::default(),
             more_entries: Default::default(),
@@ -237,6 +242,10 @@ impl<'a> Interner<'a> {
         let length = self.entries.len() << segment;
         &self.more_entries[segment as usize].get_or_init(|| self.arena.unbacked(length))[id - length]
     }
+}
+
+fn slot_count(keys: usize) -> usize {
+    keys + keys / 2 + WINDOW
 }
 
 #[inline]

@@ -65,7 +65,7 @@ pub fn plan_dynamic_tables<'a>(
         && live.demands.packed.len() + slots.got.relative.len() > 0;
     let mut dynamic = Dynamic {
         versions: Versions::new(cx, &resolved, &symbols, &mut table, &library_names, has_packed_relocations)?,
-        relocations: DynamicRelocations::new(cx.shared(), &symbols, &live, &slots, &table),
+        relocations: DynamicRelocations::new(cx, &symbols, &live, &slots, &table),
         symbols: table,
         has_packed_relocations,
         entries: library_names.iter().map(|&name| (DT_NEEDED, Value::Number(name.into()))).collect(),

@@ -9,9 +9,10 @@ use std::ops::Range;
 use super::dynamic_symbols::DynamicSymbols;
 use super::slots::Slots;
 use super::{Contribution, ENTRIES_PER_PIECE, entries_of, got};
+use crate::batches::{Batches, Span};
 use crate::bind::{Symbols, Traits};
 use crate::classify::Standard;
-use crate::context::Link;
+use crate::context::Cx;
 use crate::diagnostic::Result;
 use crate::elf::{self, Cursor, Format, Rela};
 use crate::ids::Referent;
@@ -26,15 +27,16 @@ const SYMBOLS_PER_PIECE: u32 = 1024;
 pub struct DynamicRelocations {
     /// Ranges of the scan's list of stretches with relative relocations, each with their number.
     relative: Vec<(Range<usize>, usize)>,
-    /// Positions in the scan's lists, grouped by a range of symbols, so that each group can be sorted on its own.
-    look_ups: Vec<Vec<(u32, u32)>>,
+    /// For each batch of the scan's lists, positions in them. They are grouped by a range of symbols, so that each
+    /// group can be sorted on its own.
+    look_ups: Vec<Vec<Vec<(u32, u32)>>>,
     pub relative_count: usize,
     pub is_empty: bool,
     got_relative_count: usize,
 }
 
 impl DynamicRelocations {
-    pub fn new(link: &Link, bound: &Symbols, live: &Live, slots: &Slots, symbols: &DynamicSymbols) -> Self {
+    pub fn new(cx: &Cx, bound: &Symbols, live: &Live, slots: &Slots, symbols: &DynamicSymbols) -> Self {
         let mut table = Self::default();
         for (index, &(_, count)) in live.demands.relative.iter().enumerate() {
             match table.relative.last_mut() {
@@ -45,20 +47,25 @@ impl DynamicRelocations {
             }
         }
         let late = symbols.entries.len().div_ceil(SYMBOLS_PER_PIECE as usize);
-        table.look_ups.resize(late + usize::from(bound.has_indirect_functions), Vec::new());
-        for (list, look_ups) in (0..).zip(&live.demands.look_ups) {
-            for (index, look_up) in (0..).zip(look_ups) {
-                let is_late = bound.has_indirect_functions
-                    && bound.binding(look_up.name).traits.contains(Traits::RUNS_RESOLVER);
-                let group = symbols.index(Referent::Global(look_up.name)) / SYMBOLS_PER_PIECE;
-                table.look_ups[if is_late { late } else { group as usize }].push((list, index));
+        let (lists, groups) = (&live.demands.look_ups, late + usize::from(bound.has_indirect_functions));
+        let batches = Batches::whole(lists.iter().map(Vec::len), ENTRIES_PER_PIECE.max(groups * 16));
+        table.look_ups = cx.for_each("group look-ups", batches.iter(), |spans| {
+            let mut groups = vec![Vec::new(); groups];
+            for &Span { list, .. } in spans {
+                for (index, look_up) in (0..).zip(&lists[list]) {
+                    let is_late = bound.has_indirect_functions
+                        && bound.binding(look_up.name).traits.contains(Traits::RUNS_RESOLVER);
+                    let group = symbols.index(Referent::Global(look_up.name)) / SYMBOLS_PER_PIECE;
+                    groups[if is_late { late } else { group as usize }].push((list as u32, index));
+                }
             }
-        }
+            groups
+        });
         table.got_relative_count =
-            if link.options.dynamic.pack_relative_relocations { 0 } else { slots.got.relative.len() };
+            if cx.options.dynamic.pack_relative_relocations { 0 } else { slots.got.relative.len() };
         table.relative_count =
             table.got_relative_count + table.relative.iter().map(|(_, count)| count).sum::<usize>();
-        let by_name = table.look_ups.iter().map(Vec::len).sum::<usize>()
+        let by_name = lists.iter().map(Vec::len).sum::<usize>()
             + slots.got.dynamic.len()
             + slots.got.late.len()
             + slots.variables.copies.len();
@@ -75,6 +82,7 @@ impl DynamicRelocations {
             Contribution::of_entries(section, format.word_size(), format.size::<Rela>(), counts, write)
         };
         let even = |count, write| Contribution::records::<Rela>(format, section, count, write);
+        let groups = 0..self.look_ups.first().map_or(0, Vec::len);
         let parts = [
             uneven(&mut self.relative.iter().map(|(_, count)| *count), write_relative as super::WritePiece),
             even(
@@ -85,7 +93,10 @@ impl DynamicRelocations {
             even(slots.got.dynamic.len(), |image, piece, out| {
                 write_got(image, image.slots.got.dynamic, piece, out)
             }),
-            uneven(&mut self.look_ups.iter().map(Vec::len), write_look_ups),
+            uneven(
+                &mut groups.map(|group| self.look_ups.iter().map(|batch| batch[group].len()).sum()),
+                write_look_ups,
+            ),
             even(slots.got.late.len(), |image, piece, out| {
                 write_got(image, image.slots.got.late, piece, out)
             }),
@@ -116,12 +127,13 @@ fn write_got(image: &Image, words: &[u32], piece: usize, out: &mut Cursor) -> Re
 }
 
 fn write_look_ups(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
-    let relocations = image.dynamic.relocations.look_ups[piece].iter().map(|&(list, index)| {
-        let look_up = &image.live.demands.look_ups[list as usize][index as usize];
-        let address = image.address_in(look_up.section, look_up.offset);
-        let symbol = image.dynamic.symbols.index(Referent::Global(look_up.name));
-        elf::rela(address, look_up.kind, symbol, look_up.addend as u64)
-    });
+    let relocations =
+        image.dynamic.relocations.look_ups.iter().flat_map(|batch| &batch[piece]).map(|&(list, index)| {
+            let look_up = &image.live.demands.look_ups[list as usize][index as usize];
+            let address = image.address_in(look_up.section, look_up.offset);
+            let symbol = image.dynamic.symbols.index(Referent::Global(look_up.name));
+            elf::rela(address, look_up.kind, symbol, look_up.addend as u64)
+        });
     let mut relocations: Vec<Rela> = relocations.collect();
     relocations.sort_unstable_by_key(|entry| (entry.r_info, entry.r_offset, entry.r_addend));
     relocations.into_iter().for_each(|entry| image.format().put(out, entry));

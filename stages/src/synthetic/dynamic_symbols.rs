@@ -91,9 +91,10 @@ impl<'a> DynamicSymbols<'a> {
                     }
                     entries[index].hash = elf::gnu_hash(entries[index].name);
                 }
-                &*cx.arena().copy(entries)
+                (&*cx.arena().copy(entries), entries.iter().filter(|entry| entry.is_hashed).count())
             },
         );
+        let (chosen, hashed): (Vec<_>, Vec<usize>) = chosen.into_iter().unzip();
         let mut aliases: Vec<Entry> = (slots.variables.names_of_copies(resolved).into_iter())
             .filter_map(|import| {
                 let name = resolved.library(import).name(import.index).ok()?;
@@ -126,7 +127,8 @@ impl<'a> DynamicSymbols<'a> {
             &[&*cx.arena().copy(&aliases)],
         ]
         .concat();
-        let (entries, first_hashed) = hash_tables::sort_by_bucket(&lists);
+        let hashed = hashed.iter().sum::<usize>() + aliases.len();
+        let entries = hash_tables::sort_by_bucket(cx, &lists, hashed);
 
         let indexes: &[AtomicU32] = context::table(cx, resolved.names.id_bound());
         let pieces = cx.for_each(
@@ -151,8 +153,8 @@ impl<'a> DynamicSymbols<'a> {
             .into_iter()
             .for_each(|size| name_offsets.push(name_offsets[name_offsets.len() - 1] + size as u32));
         Ok(Self {
+            first_hashed: entries.len() - hashed,
             entries,
-            first_hashed,
             imports: imports.concat(),
             indexes,
             name_offsets,

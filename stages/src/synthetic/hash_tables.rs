@@ -3,8 +3,10 @@
 use super::Contribution;
 use super::dynamic_symbols::{DynamicSymbols, Entry};
 use crate::classify::Standard;
+use crate::context::Cx;
 use crate::diagnostic::Result;
 use crate::elf::{self, Cursor, Format};
+use crate::lists;
 use crate::locate::Image;
 use crate::options::HashStyle;
 
@@ -21,23 +23,16 @@ fn filter_words(format: Format, hashed: usize) -> usize {
     (hashed * FILTER_BITS_PER_SYMBOL / (8 * format.word_size() as usize)).next_power_of_two()
 }
 
-/// `.gnu.hash` has no links: the symbols of a bucket have to be neighbours. Returns the sorted symbols, and
-/// the index of the first hashed one.
-pub fn sort_by_bucket<'a>(lists: &[&'a [Entry<'a>]]) -> (Vec<&'a Entry<'a>>, usize) {
-    let all = || lists.iter().copied().flatten();
-    let buckets = bucket_count(all().filter(|entry| entry.is_hashed).count());
-    let keys: Vec<u32> =
-        all().map(|entry| if entry.is_hashed { 1 + entry.hash % buckets } else { 0 }).collect();
-    let mut next = vec![0u32; buckets as usize + 2];
-    keys.iter().for_each(|&key| next[key as usize + 1] += 1);
-    let first_hashed = next[1] as usize;
-    (1..next.len()).for_each(|key| next[key] += next[key - 1]);
-    let mut sorted = vec![&lists[0][0]; keys.len()];
-    for (entry, key) in all().zip(keys) {
-        sorted[next[key as usize] as usize] = entry;
-        next[key as usize] += 1;
-    }
-    (sorted, first_hashed)
+/// `.gnu.hash` has no links: the symbols of a bucket have to be neighbours. Those that are not hashed
+/// come first.
+pub fn sort_by_bucket<'a>(cx: &Cx, lists: &[&'a [Entry<'a>]], hashed: usize) -> Vec<&'a Entry<'a>> {
+    let buckets = bucket_count(hashed);
+    lists::sorted(
+        cx,
+        lists,
+        |entry| if entry.is_hashed { 1 + entry.hash % buckets } else { 0 },
+        |entry| entry,
+    )
 }
 
 pub fn contribute(format: Format, symbols: &DynamicSymbols, style: HashStyle, out: &mut Vec<Contribution>) {

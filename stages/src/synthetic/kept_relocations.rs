@@ -43,7 +43,8 @@ impl<'a> KeptRelocations<'a> {
         frames: Option<usize>,
     ) -> Result<(Self, Contribution)> {
         let (all_outputs, after_frames) = (&*outputs, frames.map_or(0, |index| index + 1));
-        let runs = |range| Share::cut(all_outputs, range, SECTIONS_PER_CHUNK).into_iter().map(Portion::Runs);
+        let runs =
+            |range| Share::cut(cx, all_outputs, range, SECTIONS_PER_CHUNK).into_iter().map(Portion::Runs);
         let of_frames = frames.into_iter().flat_map(|output| {
             (0..contents.frames.piece_count()).map(move |piece| Portion::Frames { output, piece })
         });

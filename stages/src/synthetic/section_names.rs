@@ -1,26 +1,35 @@
 //! `.shstrtab`: the names of the output sections. `.rela.text` ends in `.text`, so the two share their bytes.
 
-use super::{Contribution, ENTRIES_PER_PIECE, entries_of};
+use super::{Contribution, entries_of};
 use crate::classify::Standard;
 use crate::diagnostic::Result;
 use crate::elf::{Cursor, Format};
 use crate::layout::Output;
 use crate::locate::Image;
 
-/// Gives each output section the offset of its name. A NUL goes before each name, and one after the last.
-pub fn plan(format: Format, outputs: &mut [Output]) -> Contribution {
-    let (mut sizes, mut end) = (Vec::new(), 0);
-    for outputs in outputs.chunks_mut(ENTRIES_PER_PIECE) {
-        let start = end;
+/// A NUL goes before each name, and one after the last.
+#[derive(Default)]
+pub struct Plan {
+    sizes: Vec<u64>,
+    end: usize,
+}
+
+impl Plan {
+    /// Gives each of the next [`ENTRIES_PER_PIECE`](super::ENTRIES_PER_PIECE) output sections the offset of its name.
+    pub fn add_piece(&mut self, format: Format, outputs: &mut [Output]) {
+        let start = self.end;
         for output in outputs.iter_mut().filter(|output| output.has_header) {
-            end += 1 + prefix(format, output).len();
-            output.name_offset = end as u32;
-            end += output.name.len();
+            self.end += 1 + prefix(format, output).len();
+            output.name_offset = self.end as u32;
+            self.end += output.name.len();
         }
-        sizes.push((end - start) as u64);
+        self.sizes.push((self.end - start) as u64);
     }
-    sizes.last_mut().into_iter().for_each(|size| *size += 1);
-    Contribution::new(Standard::SectionNames, 1, sizes, write)
+
+    pub fn finish(mut self) -> Contribution {
+        self.sizes.last_mut().into_iter().for_each(|size| *size += 1);
+        Contribution::new(Standard::SectionNames, 1, self.sizes, write)
+    }
 }
 
 /// What goes before an output section's name to make that of its relocation section.

@@ -1,5 +1,7 @@
 //! A symbol for each output section, which kept relocations use to refer to what has no name.
 
+use super::ENTRIES_PER_PIECE;
+use crate::context::Cx;
 use crate::elf;
 use crate::layout::Output;
 
@@ -13,12 +15,16 @@ pub struct SectionSymbols {
 }
 
 impl SectionSymbols {
-    pub fn new(outputs: &[Output]) -> Self {
-        let mut symbols = Self::default();
-        for (index, output) in (0..).zip(outputs) {
-            if output.has_header && output.attributes.kind != elf::SHT_GROUP {
-                symbols.outputs.push(index);
-            }
+    pub fn new(cx: &Cx, outputs: &[Output]) -> Self {
+        let have_symbols =
+            cx.for_each("choose section symbols", outputs.chunks(ENTRIES_PER_PIECE), |outputs| {
+                let has_symbol =
+                    |output: &Output| output.has_header && output.attributes.kind != elf::SHT_GROUP;
+                outputs.iter().map(has_symbol).collect::<Vec<_>>()
+            });
+        let mut symbols = Self { outputs: Vec::new(), indexes: Vec::with_capacity(outputs.len()) };
+        for (index, has_symbol) in (0..).zip(have_symbols.into_iter().flatten()) {
+            symbols.outputs.extend(has_symbol.then_some(index));
             symbols.indexes.push(symbols.count() as u32);
         }
         symbols

@@ -7,7 +7,7 @@ use crate::elf::*;
 use crate::layout::{Layout, Output, Part, Source};
 use crate::locate::Image;
 use crate::options::OutputKind;
-use crate::synthetic::{ENTRIES_PER_PIECE, entries_of, groups, section_names};
+use crate::synthetic::{entries_of, groups, section_names};
 
 /// In place of a count that does not fit the file header, which then moves to the first section header.
 const COUNT_IS_ELSEWHERE: u16 = 0;
@@ -69,11 +69,9 @@ pub fn write_file_headers(image: &Image, _: usize, out: &mut Cursor) -> Result<(
 
 /// The size of each piece of the table of section headers. The first also has the null header.
 pub fn section_header_pieces(image: &Image) -> impl Iterator<Item = u64> {
-    let listed = if image.layout.tables.header_count == 0 { &[] } else { &image.layout.outputs[..] };
-    listed.chunks(ENTRIES_PER_PIECE).enumerate().map(|(piece, outputs)| {
-        let count = usize::from(piece == 0) + outputs.iter().map(Output::header_count).sum::<usize>();
-        count as u64 * image.format().size::<SectionHeader>()
-    })
+    let tables = &image.layout.tables;
+    let counts = tables.header_pieces.iter().filter(|_| tables.header_count > 0);
+    counts.map(|&count| count as u64 * image.format().size::<SectionHeader>())
 }
 
 pub fn write_section_headers(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {

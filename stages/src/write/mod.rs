@@ -71,14 +71,15 @@ pub fn write_file<'a, R: Send>(
             .filter(|&size| size <= plan::LARGEST_USUAL_CHUNK)
             .max()
             .unwrap_or(0);
-        let queue = Queue::new(&sink, cx.arena(), usual_size);
+        let queue = Queue::new(&sink, cx.arena(), usual_size, chunks.len());
         let written = cx.for_each("write", chunks, |chunk| {
             cx.describe(|| chunk.describe());
             let mut excused = remarks.filter(|_| cx.options.tolerate_errors).map(|_| Errors::default());
             let result = queue.write(chunk.offset, chunk.size, |bytes| {
-with_target!(image.resolved.target.machine, T => fill::<T>(image, chunk, bytes, excused.as_mut()))?;
-Ok(inspect(chunk.offset, bytes))
-});
+                let excused = excused.as_mut();
+                with_target!(image.resolved.target.machine, T => fill::<T>(image, chunk, bytes, excused))?;
+                Ok(inspect(chunk.offset, bytes))
+            });
             result.map(|result| (result, excused))
         });
         all(written).and_then(|results| queue.flush().map(|()| results))

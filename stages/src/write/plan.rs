@@ -8,13 +8,14 @@ use crate::elf;
 use crate::gather::Member;
 use crate::layout::{Filler, Output, Source};
 use crate::locate::Image;
-use crate::synthetic::{WritePiece, groups};
+use crate::synthetic::{ENTRIES_PER_PIECE, WritePiece, groups};
 
 pub const CHUNK_SIZE: u64 = 256 << 10;
 /// Only a table or a section that cannot be cut makes a larger one.
 pub const LARGEST_USUAL_CHUNK: usize = 3 * CHUNK_SIZE as usize;
 /// A byte of a table of records takes about this many times as long as a byte of an input section.
 const TABLE_COST: u64 = 4;
+const OUTPUTS_PER_CHUNK: usize = 2048;
 /// A larger gap is left as a hole in the file.
 const LARGEST_FILLED_GAP: u64 = 64 << 10;
 
@@ -48,7 +49,6 @@ pub enum Work<'a> {
 
 pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<Chunk<'a>>> {
     let layout = &image.layout;
-    let mut chunks = Vec::new();
     let table = |offset, size, write, number| Piece {
         offset,
         size,
@@ -60,14 +60,25 @@ pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<C
     };
     let is_written =
         |output: &&Output| if layout.is_flat() { output.is_in_flat_image() } else { output.is_in_file() };
-    let mut outputs: Vec<&Output> = layout.outputs.iter().filter(is_written).collect();
-    outputs.sort_by_key(|output| output.offset);
-    if !layout.is_flat() {
-        let size = layout.headers_size(layout.segments.len());
-        add(&mut chunks, table(0, size, headers::write_file_headers as WritePiece, 0));
-    }
-    let mut slices = if may_slice { Slices::cut(cx, image, &outputs)? } else { Slices::default() };
-    outputs.into_iter().for_each(|output| add_section(image, output, &mut slices, &mut chunks));
+    let listed = cx.for_each("list sections", layout.outputs.chunks(ENTRIES_PER_PIECE), |outputs| {
+        let written = outputs.iter().filter(is_written);
+        written.map(|output| (output.offset, Slices::may_cut(output), output)).collect::<Vec<_>>()
+    });
+    let mut outputs = listed.concat();
+    outputs.sort_by_key(|(offset, ..)| *offset);
+    let large = outputs.iter().filter(|(_, may_cut, _)| may_slice && *may_cut);
+    let slices = Slices::cut(cx, image, large.map(|(.., output)| *output))?;
+
+    let blocks = cx.for_each("plan", outputs.chunks(OUTPUTS_PER_CHUNK).enumerate(), |(number, outputs)| {
+        let mut chunks = vec![Chunk::at(if number == 0 { 0 } else { outputs[0].0 })];
+        if number == 0 && !layout.is_flat() {
+            let size = layout.headers_size(layout.segments.len());
+            add(&mut chunks, table(0, size, headers::write_file_headers as WritePiece, 0));
+        }
+        outputs.iter().for_each(|(.., output)| add_section(image, output, &slices, &mut chunks));
+        chunks
+    });
+    let mut chunks: Vec<_> = blocks.into_iter().flatten().filter(|chunk| !chunk.pieces.is_empty()).collect();
     let mut offset = layout.section_headers_offset;
     for (number, size) in headers::section_header_pieces(image).enumerate().filter(|_| !layout.is_flat()) {
         add(&mut chunks, table(offset, size, headers::write_section_headers, number));
@@ -92,10 +103,9 @@ pub fn plan_section<'a>(
         work: Work::Inputs(&[]),
         name: output.name,
     };
-    let mut chunks =
-        vec![Chunk { offset: output.offset, size: 0, pieces: vec![nothing(output.offset)], surcharge: 0 }];
-    let mut slices = if may_slice { Slices::cut(cx, image, &[output])? } else { Slices::default() };
-    add_section(image, output, &mut slices, &mut chunks);
+    let mut chunks = vec![Chunk { pieces: vec![nothing(output.offset)], ..Chunk::at(output.offset) }];
+    let slices = Slices::cut(cx, image, may_slice.then_some(output))?;
+    add_section(image, output, &slices, &mut chunks);
     add(&mut chunks, nothing(output.offset + output.size));
     let mut start = output.offset;
     for chunk in &mut chunks {
@@ -106,7 +116,7 @@ pub fn plan_section<'a>(
     Ok(chunks)
 }
 
-fn add_section<'a>(image: &Image, output: &Output<'a>, slices: &mut Slices<'a>, chunks: &mut Vec<Chunk<'a>>) {
+fn add_section<'a>(image: &Image, output: &Output<'a>, slices: &Slices<'a>, chunks: &mut Vec<Chunk<'a>>) {
     // Execution runs through the gaps in `.init` and `.fini`.
     let is_code = output.has_flag(elf::SHF_EXECINSTR);
     for part in output.parts.iter().filter(|part| part.size > 0) {
@@ -120,9 +130,9 @@ fn add_section<'a>(image: &Image, output: &Output<'a>, slices: &mut Slices<'a>, 
             Source::Inputs(_) if let Some(group) = groups::input_of(output) => {
                 add(chunks, piece(0, part.size, Work::Generated(groups::write, group.index())))
             }
-            Source::Inputs([member]) if let Some(slices) = slices.take(member) => {
-                for (slice, size) in slices {
-                    add(chunks, piece(slice.start, size, Work::Slice(slice)));
+            Source::Inputs([member]) if let Some(slices) = slices.of(member) => {
+                for &(slice, size) in slices {
+                    add_weighed(chunks, piece(slice.start, size, Work::Slice(slice)), cost(output));
                 }
             }
             Source::Inputs(members)
@@ -137,15 +147,26 @@ fn add_section<'a>(image: &Image, output: &Output<'a>, slices: &mut Slices<'a>, 
                     add(chunks, piece(start, step.min(part.size - start), Work::Filler(filler)));
                 }
             }
-            Source::Inputs(members) => add(chunks, piece(0, part.size, Work::Inputs(members))),
+            Source::Inputs(members) => {
+                add_weighed(chunks, piece(0, part.size, Work::Inputs(members)), cost(output))
+            }
             Source::Generated(write, number) => {
-                add(chunks, piece(0, part.size, Work::Generated(write, number)));
-                if let Some(chunk) = chunks.last_mut().filter(|_| output.attributes.entry_size > 1) {
-                    chunk.surcharge += (TABLE_COST - 1) * part.size;
-                }
+                let cost = if output.attributes.entry_size > 1 { TABLE_COST } else { 1 };
+                add_weighed(chunks, piece(0, part.size, Work::Generated(write, number)), cost);
             }
         }
     }
+}
+
+/// How long a byte of an output section's inputs takes, against a byte of code. Data is often a table of pointers.
+pub fn cost(output: &Output) -> u64 {
+    if output.has_flag(elf::SHF_WRITE) { TABLE_COST } else { 1 }
+}
+
+fn add_weighed<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>, cost: u64) {
+    let surcharge = (cost - 1) * piece.size;
+    add(chunks, piece);
+    chunks.last_mut().expect("the piece is in a chunk").surcharge += surcharge;
 }
 
 fn add<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>) {
@@ -174,6 +195,10 @@ fn add<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>) {
 }
 
 impl Chunk<'_> {
+    fn at(offset: u64) -> Self {
+        Self { offset, size: 0, pieces: Vec::new(), surcharge: 0 }
+    }
+
     pub fn has_slices(&self) -> bool {
         self.pieces.iter().any(|piece| matches!(piece.work, Work::Slice(_)))
     }

@@ -11,6 +11,8 @@ use crate::storage::Arena;
 
 /// With this many waiting, a worker waits too. That bounds the memory.
 const LONGEST_QUEUE: usize = 8;
+/// A new buffer costs about as much as one wait, so a small file gets a shorter queue.
+const CHUNKS_PER_BUFFER: usize = 16;
 /// More than the one that it brings, so that a backlog shrinks.
 const WRITES_PER_TURN: usize = 2;
 
@@ -18,19 +20,27 @@ pub struct Queue<'r> {
     sink: &'r Sink,
     arena: &'r Arena,
     buffer_size: usize,
+    longest: usize,
     /// The most recently used is the likeliest to be in the cache.
-    free: Mutex<Vec<&'r mut [u8]>>,
+    free: Mutex<Vec<Buffer<'r>>>,
     /// Each with its offset in the file and its length.
-    filled: Mutex<Vec<(&'r mut [u8], u64, usize)>>,
+    filled: Mutex<Vec<(Buffer<'r>, u64, usize)>>,
     turn: Mutex<()>,
 }
 
+struct Buffer<'r> {
+    bytes: &'r mut [u8],
+    /// How many of the bytes have their pages.
+    backed: usize,
+}
+
 impl<'r> Queue<'r> {
-    pub fn new(sink: &'r Sink, arena: &'r Arena, buffer_size: usize) -> Self {
+    pub fn new(sink: &'r Sink, arena: &'r Arena, buffer_size: usize, chunk_count: usize) -> Self {
         Self {
             sink,
             arena,
             buffer_size,
+            longest: (chunk_count / CHUNKS_PER_BUFFER).clamp(2, LONGEST_QUEUE),
             free: Mutex::default(),
             filled: Mutex::default(),
             turn: Mutex::default(),
@@ -43,15 +53,20 @@ impl<'r> Queue<'r> {
             let mut bytes = vec![0; size];
             return fill(&mut bytes).and_then(|result| self.sink.write_at(&bytes, offset).map(|()| result));
         }
-        let buffer = self.free.lock().pop().unwrap_or_else(|| self.arena.zeroed(self.buffer_size));
-        let result = fill(&mut buffer[..size]);
+        let used = self.free.lock().pop();
+        let mut buffer =
+            used.unwrap_or_else(|| Buffer { bytes: self.arena.unbacked(self.buffer_size), backed: 0 });
+        if size > buffer.backed {
+            self.arena.back(&buffer.bytes[std::mem::replace(&mut buffer.backed, size)..size]);
+        }
+        let result = fill(&mut buffer.bytes[..size]);
         if result.is_err() {
             self.free.lock().push(buffer);
             return result;
         }
         let mut filled = self.filled.lock();
         filled.push((buffer, offset, size));
-        let must_wait = filled.len() >= LONGEST_QUEUE;
+        let must_wait = filled.len() >= self.longest;
         drop(filled);
         let turn = if must_wait { Some(self.turn.lock()) } else { self.turn.try_lock() };
         turn.map_or(Ok(()), |_turn| self.write_out(WRITES_PER_TURN)).and(result)
@@ -63,7 +78,7 @@ impl<'r> Queue<'r> {
 
     fn write_out(&self, limit: usize) -> Result<()> {
         for (buffer, offset, size) in std::iter::from_fn(|| self.filled.lock().pop()).take(limit) {
-            let written = self.sink.write_at(&buffer[..size], offset);
+            let written = self.sink.write_at(&buffer.bytes[..size], offset);
             self.free.lock().push(buffer);
             written?;
         }

@@ -1,6 +1,6 @@
 //! Cuts huge input sections near each multiple of the chunk size, so that the workers can share them.
 
-use super::plan::CHUNK_SIZE;
+use super::plan::{CHUNK_SIZE, cost};
 use crate::classify::Flags;
 use crate::context::Cx;
 use crate::diagnostic::Result;
@@ -10,12 +10,12 @@ use crate::ids::{Map, SectionId};
 use crate::layout::Output;
 use crate::locate::Image;
 
-const LARGEST_WHOLE: u64 = 2 * CHUNK_SIZE;
 const CUTS_PER_CHUNK: usize = 8;
 /// A rewritten instruction sequence reaches less far than this from its relocation.
 const CODE_MARGIN: u64 = 32;
 
 /// A part of a huge input section, with the relocations that fall in it.
+#[derive(Clone, Copy)]
 pub struct Slice<'a> {
     pub section: SectionId,
     pub start: u64,
@@ -23,26 +23,32 @@ pub struct Slice<'a> {
 }
 
 /// For each huge section, its slices and their sizes.
-#[derive(Default)]
 pub struct Slices<'a>(Map<SectionId, Vec<(Slice<'a>, u64)>>);
 
 impl<'a> Slices<'a> {
+    pub fn may_cut(output: &Output) -> bool {
+        output.size > 2 * step(output)
+    }
+
     /// Looking for the cuts faults in the pages of the relocation tables, so that is shared out too.
-    pub fn cut(cx: &Cx, image: &Image<'_, 'a>, outputs: &[&Output<'a>]) -> Result<Self> {
+    pub fn cut<'o>(
+        cx: &Cx,
+        image: &Image<'_, 'a>,
+        outputs: impl IntoIterator<Item = &'o Output<'o>>,
+    ) -> Result<Self> {
         let (mut huge, mut targets) = (Vec::new(), Vec::new());
-        for output in outputs.iter().filter(|output| output.size > LARGEST_WHOLE) {
+        for output in outputs {
+            let step = step(output);
             for (_, _, members) in output.runs() {
                 if let [member @ Member { size, section, .. }] = members
-                    && *size > LARGEST_WHOLE
+                    && *size > 2 * step
                     && image.edited.of(*section).is_empty()
                     && let view = image.sections.view(&image.resolved, *section)
                     && !view.section.flags.contains(Flags::REVERSED)
                 {
                     let (relocations, is_code) = (view.relocations()?, output.has_flag(elf::SHF_EXECINSTR));
-                    targets.extend(
-                        (1..size / CHUNK_SIZE).map(|number| (relocations, number * CHUNK_SIZE, is_code)),
-                    );
-                    huge.push((member, relocations));
+                    targets.extend((1..size / step).map(|number| (relocations, number * step, is_code)));
+                    huge.push((member, relocations, size / step - 1));
                 }
             }
         }
@@ -52,8 +58,8 @@ impl<'a> Slices<'a> {
             cuts.collect::<Vec<_>>()
         });
         let mut cuts = cuts.into_iter().flatten();
-        let sections = huge.into_iter().map(|(&Member { section, size, .. }, relocations)| {
-            let inner = cuts.by_ref().take((size / CHUNK_SIZE - 1) as usize).flatten();
+        let sections = huge.into_iter().map(|(&Member { section, size, .. }, relocations, cut_count)| {
+            let inner = cuts.by_ref().take(cut_count as usize).flatten();
             let (mut slices, mut start, mut first) = (Vec::new(), 0, 0);
             for (end, count) in inner.filter(|&(end, _)| end < size).chain([(size, relocations.len())]) {
                 if end > start && count >= first {
@@ -70,9 +76,14 @@ impl<'a> Slices<'a> {
     }
 
     #[inline]
-    pub fn take(&mut self, member: &Member) -> Option<Vec<(Slice<'a>, u64)>> {
-        (member.size > LARGEST_WHOLE).then(|| self.0.remove(&member.section))?
+    pub fn of(&self, member: &Member) -> Option<&Vec<(Slice<'a>, u64)>> {
+        self.0.get(&member.section)
     }
+}
+
+/// How far apart the cuts are.
+fn step(output: &Output) -> u64 {
+    CHUNK_SIZE / cost(output)
 }
 
 /// An offset across which lies no field and no instruction that may be rewritten, and the number of

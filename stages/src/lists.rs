@@ -1,0 +1,96 @@
+//! Long lists that the workers make together. On one thread, the page faults alone would hold a link up.
+#![allow(unsafe_code)]
+
+use std::convert::Infallible;
+use std::ops::Range;
+
+use crate::batches::{Batches, cut};
+use crate::context::Cx;
+
+const SORTED_PER_CHUNK: usize = 4096;
+/// Each chunk of a sort's first round keeps a list for each chunk of the second, so their number is limited.
+const MOST_RANGES: usize = 64;
+const SAMPLES_PER_RANGE: usize = 4;
+/// Room for a few more elements, so that adding them does not move the list.
+const SPARE: usize = 64;
+
+/// Joins the lists that `make` returns, each of the length that comes with its part. Fails with the first error.
+pub fn concat<P: Send, T: Send, E: Send>(
+    cx: &Cx,
+    label: &str,
+    parts: impl IntoIterator<Item = (usize, P)>,
+    make: impl Fn(P) -> Result<Vec<T>, E> + Sync,
+) -> Result<Vec<T>, E> {
+    let parts = Vec::from_iter(parts);
+    let total: usize = parts.iter().map(|(length, _)| length).sum();
+    let mut list = Vec::with_capacity(total + SPARE);
+    let mut room = list.spare_capacity_mut();
+    let parts = parts.into_iter().map(|(length, part)| (cut(&mut room, length), part));
+    let filled = cx.for_each(label, parts, |(room, part)| {
+        let items = make(part)?;
+        assert_eq!(items.len(), room.len(), "a part is as long as it said");
+        room.iter_mut().zip(items).for_each(|(place, item)| _ = place.write(item));
+        Ok(room)
+    });
+    if filled.iter().any(Result::is_err) {
+        // SAFETY: a chunk returns its room only after filling it, and the list will not drop the elements again.
+        let errors = filled.into_iter().map(|part| part.map(|room| unsafe { room.assume_init_drop() }));
+        return Err(errors.fold(Ok(()), Result::and).expect_err("one has failed"));
+    }
+    // SAFETY: the rooms cover the first `total` elements, and each has been filled.
+    unsafe { list.set_len(total) };
+    Ok(list)
+}
+
+/// `count` elements in their default state.
+pub fn defaults<T: Default + Send>(cx: &Cx, count: usize) -> Vec<T> {
+    let parts = blocks(0..count, (64 << 10) / size_of::<T>()).map(|block| (block.len(), block));
+    let Ok(list) =
+        concat(cx, "get pages", parts, |block| Ok::<_, Infallible>(block.map(|_| T::default()).collect()));
+    list
+}
+
+/// Cuts a range into consecutive ones of at most `size` numbers.
+pub fn blocks(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(size).map(move |start| start..range.end.min(start + size))
+}
+
+/// The elements of all `lists`, sorted by key. Equal ones keep their order.
+///
+/// This is a sample sort. Some keys are picked as bounds, one round deals the elements out to the ranges between
+/// the bounds, and a second sorts each range.
+pub fn sorted<'l, T: Sync, K: Ord + Copy + Send + Sync, R: Copy + Send + Sync>(
+    cx: &Cx,
+    lists: &[&'l [T]],
+    key: impl Fn(&T) -> K + Sync,
+    keep: impl Fn(&'l T) -> R + Sync,
+) -> Vec<R> {
+    let sort = |mut keyed: Vec<(K, R)>| {
+        keyed.sort_by_key(|(key, _)| *key);
+        keyed.into_iter().map(|(_, kept)| kept).collect()
+    };
+    let total: usize = lists.iter().map(|list| list.len()).sum();
+    if total < 4 * SORTED_PER_CHUNK {
+        return sort(lists.iter().copied().flatten().map(|item| (key(item), keep(item))).collect());
+    }
+    let ranges = (total / SORTED_PER_CHUNK).min(MOST_RANGES);
+    let samples = lists.iter().copied().flatten().step_by(total / (ranges * SAMPLES_PER_RANGE));
+    let mut samples: Vec<K> = samples.map(&key).collect();
+    samples.sort_unstable();
+    let bounds: Vec<K> = samples.into_iter().step_by(SAMPLES_PER_RANGE).skip(1).collect();
+
+    let batches = Batches::new(lists.iter().map(|list| (list.len(), list.len())), total / ranges);
+    let dealt = cx.for_each("deal", batches.iter(), |spans| {
+        let mut hands = vec![Vec::new(); bounds.len() + 1];
+        for item in spans.iter().flat_map(|span| &lists[span.list][span.items.clone()]) {
+            let key = key(item);
+            hands[bounds.partition_point(|bound| *bound <= key)].push((key, keep(item)));
+        }
+        hands
+    });
+    let hands = |range: usize| dealt.iter().map(move |hands| &hands[range][..]);
+    let parts = (0..=bounds.len()).map(|range| (hands(range).map(<[_]>::len).sum(), range));
+    let Ok(list) =
+        concat(cx, "sort", parts, |range| Ok::<_, Infallible>(sort(Vec::from_iter(hands(range)).concat())));
+    list
+}
