@@ -24,7 +24,12 @@ impl Batches {
         let mut batches = Self::default();
         let mut filled = 0;
         for (list, (count, cost)) in lists.into_iter().enumerate().filter(|(_, (count, _))| *count > 0) {
-            let pieces = if cost < 2 * batch_cost { 1 } else { (cost / batch_cost).min(count) };
+            let pieces = ((cost + batch_cost / 2) / batch_cost).clamp(1, count);
+            // The longest chunk is what a phase's successors wait for, so a batch overshoots by half at most.
+            if filled > 0 && (pieces > 1 || filled + cost > batch_cost + batch_cost / 2) {
+                batches.ends.push(batches.spans.len());
+                filled = 0;
+            }
             let mut start = 0;
             for piece in 1..=pieces {
                 let end = if piece == pieces { count } else { count * piece / pieces };
@@ -83,6 +88,6 @@ mod tests {
             .flat_map(|(list, &count)| (0..count).map(move |item| (list, item)))
             .collect();
         assert_eq!(covered, expected);
-        assert!(batches.iter().all(|spans| spans.iter().map(|span| span.items.len()).sum::<usize>() < 300));
+        assert!(batches.iter().all(|spans| spans.iter().map(|span| span.items.len()).sum::<usize>() <= 150));
     }
 }

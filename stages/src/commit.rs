@@ -37,7 +37,7 @@ pub fn commit(
 
 /// Inputs are read in place, so one that was written to meanwhile may have been read half old and half new.
 fn check_inputs(cx: &Cx) -> Result<()> {
-    const FILES_PER_CHUNK: usize = 64;
+    const FILES_PER_CHUNK: usize = 32;
     let mappings = cx.store.mappings();
     let changes = cx.for_each("check inputs", mappings.chunks(FILES_PER_CHUNK), |mappings| {
         mappings.iter().filter_map(|mapping| mapping.change()).collect::<Vec<_>>()

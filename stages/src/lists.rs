@@ -7,7 +7,8 @@ use std::ops::Range;
 use crate::batches::{Batches, cut};
 use crate::context::Cx;
 
-const SORTED_PER_CHUNK: usize = 4096;
+const BYTES_PER_CHUNK: usize = 32 << 10;
+const SORTED_PER_CHUNK: usize = 2048;
 /// Each chunk of a sort's first round keeps a list for each chunk of the second, so their number is limited.
 const MOST_RANGES: usize = 64;
 const SAMPLES_PER_RANGE: usize = 4;
@@ -15,21 +16,22 @@ const SAMPLES_PER_RANGE: usize = 4;
 const SPARE: usize = 64;
 
 /// Joins the lists that `make` returns, each of the length that comes with its part. Fails with the first error.
-pub fn concat<P: Send, T: Send, E: Send>(
+pub fn concat<P: Send, T: Send, I: IntoIterator<Item = T>, E: Send>(
     cx: &Cx,
     label: &str,
     parts: impl IntoIterator<Item = (usize, P)>,
-    make: impl Fn(P) -> Result<Vec<T>, E> + Sync,
+    make: impl Fn(P) -> Result<I, E> + Sync,
 ) -> Result<Vec<T>, E> {
+    const AS_LONG: &str = "a part is as long as it said";
     let parts = Vec::from_iter(parts);
     let total: usize = parts.iter().map(|(length, _)| length).sum();
     let mut list = Vec::with_capacity(total + SPARE);
     let mut room = list.spare_capacity_mut();
     let parts = parts.into_iter().map(|(length, part)| (cut(&mut room, length), part));
     let filled = cx.for_each(label, parts, |(room, part)| {
-        let items = make(part)?;
-        assert_eq!(items.len(), room.len(), "a part is as long as it said");
-        room.iter_mut().zip(items).for_each(|(place, item)| _ = place.write(item));
+        let mut places = room.iter_mut();
+        make(part)?.into_iter().for_each(|item| _ = places.next().expect(AS_LONG).write(item));
+        assert!(places.next().is_none(), "{AS_LONG}");
         Ok(room)
     });
     if filled.iter().any(Result::is_err) {
@@ -42,11 +44,22 @@ pub fn concat<P: Send, T: Send, E: Send>(
     Ok(list)
 }
 
+/// The elements of all `lists`, in order.
+pub fn flatten<T: Send>(cx: &Cx, lists: Vec<Vec<T>>) -> Vec<T> {
+    let batches = Batches::whole(lists.iter().map(|list| size_of_val(&list[..])), BYTES_PER_CHUNK);
+    let mut lists = lists.into_iter();
+    let parts = batches.iter().map(|spans| {
+        let lists: Vec<_> = lists.by_ref().take(spans.len()).collect();
+        (lists.iter().map(Vec::len).sum(), lists)
+    });
+    let Ok(list) = concat(cx, "join", parts, |lists| Ok::<_, Infallible>(lists.into_iter().flatten()));
+    list
+}
+
 /// `count` elements in their default state.
 pub fn defaults<T: Default + Send>(cx: &Cx, count: usize) -> Vec<T> {
-    let parts = blocks(0..count, (64 << 10) / size_of::<T>()).map(|block| (block.len(), block));
-    let Ok(list) =
-        concat(cx, "get pages", parts, |block| Ok::<_, Infallible>(block.map(|_| T::default()).collect()));
+    let parts = blocks(0..count, 2 * BYTES_PER_CHUNK / size_of::<T>()).map(|block| (block.len(), block));
+    let Ok(list) = concat(cx, "get pages", parts, |block| Ok::<_, Infallible>(block.map(|_| T::default())));
     list
 }
 
@@ -67,11 +80,13 @@ pub fn sorted<'l, T: Sync, K: Ord + Copy + Send + Sync, R: Copy + Send + Sync>(
 ) -> Vec<R> {
     let sort = |mut keyed: Vec<(K, R)>| {
         keyed.sort_by_key(|(key, _)| *key);
-        keyed.into_iter().map(|(_, kept)| kept).collect()
+        keyed.into_iter().map(|(_, kept)| kept)
     };
     let total: usize = lists.iter().map(|list| list.len()).sum();
     if total < 4 * SORTED_PER_CHUNK {
-        return sort(lists.iter().copied().flatten().map(|item| (key(item), keep(item))).collect());
+        let mut keyed = Vec::with_capacity(total);
+        keyed.extend(lists.iter().copied().flatten().map(|item| (key(item), keep(item))));
+        return sort(keyed).collect();
     }
     let ranges = (total / SORTED_PER_CHUNK).min(MOST_RANGES);
     let samples = lists.iter().copied().flatten().step_by(total / (ranges * SAMPLES_PER_RANGE));

@@ -16,6 +16,7 @@ use crate::diagnostic::{Result, all};
 use crate::elf::object::Home;
 use crate::elf::{self, Malformed, Parsed, Rela, RelocationInfo, Table};
 use crate::ids::{ObjectId, SectionId};
+use crate::lists;
 use crate::resolve::Resolved;
 use crate::storage::Arena;
 use crate::target::{Formula, Target, with_target};
@@ -95,7 +96,7 @@ pub fn split_unwind_tables<'a>(
             Ok(table)
         }))
     });
-    Ok(Unwind { tables: all(tables)?.into_iter().flatten().collect(), has_handlers })
+    Ok(Unwind { tables: lists::flatten(cx, all(tables)?), has_handlers })
 }
 
 fn split<'a, T: Target>(

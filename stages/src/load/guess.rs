@@ -15,7 +15,7 @@ use crate::open::Inputs;
 use crate::storage::Interner;
 
 const BUDGET: Budget = Budget { frontier: 3, nodes: 12, edges: 600 };
-const MENTIONS_PER_CHUNK: usize = 32 << 10;
+const MENTIONS_PER_CHUNK: usize = 8 << 10;
 /// The rank of a name that needs no archive. No member has this id.
 const CERTAIN: u32 = 0;
 

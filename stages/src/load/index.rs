@@ -12,7 +12,7 @@ use crate::ids::{FileId, NameId};
 use crate::open::{Archive, IndexRun, Inputs};
 use crate::storage::Interner;
 
-const BYTES_PER_CHUNK: usize = 48 << 10;
+const BYTES_PER_CHUNK: usize = 32 << 10;
 /// For an archive that has no index to count.
 const NAMES_PER_MEMBER: usize = 64;
 

@@ -91,7 +91,7 @@ impl<'r, 'a> Replay<'r, 'a> {
                     let (start, listings) = groups.pop().unwrap_or((position, 0));
                     replay.repeat(start..position, listings)?;
                 }
-                _ => replay.step(position)?,
+                _ => replay.step(position, !groups.is_empty())?,
             }
         }
         if let Some(&(start, listings)) = groups.first() {
@@ -171,7 +171,7 @@ impl<'r, 'a> Replay<'r, 'a> {
         while std::mem::replace(&mut listings, self.listings) != self.listings {
             let mut first = steps.start;
             while let Some(position) = self.next_step(first).filter(|position| steps.contains(position)) {
-                self.step(position)?;
+                self.step(position, true)?;
                 first = position + 1;
             }
         }
@@ -182,9 +182,9 @@ impl<'r, 'a> Replay<'r, 'a> {
         if self.agenda.is_some() { self.agenda().next_step(first) } else { Some(first) }
     }
 
-    fn step(&mut self, position: usize) -> Result<()> {
+    fn step(&mut self, position: usize, is_in_group: bool) -> Result<()> {
         match self.inputs.steps[position] {
-            Step::Object(file) if !self.taken[file.index()] => self.take(file)?,
+            Step::Object(file) if !self.taken[file.index()] => self.take(file, is_in_group)?,
             Step::Archive(archive) => self.search(archive)?,
             Step::Library { id, as_needed }
                 if !self.is_needed[id.index()] && (!as_needed || self.is_wanted(id)) =>
@@ -203,9 +203,10 @@ impl<'r, 'a> Replay<'r, 'a> {
         Ok(object)
     }
 
-    fn take(&mut self, file: FileId) -> Result<()> {
+    fn take(&mut self, file: FileId, is_searching: bool) -> Result<()> {
         let object = self.read(file)?;
-        let mut has_grown = false;
+        // Only a search of an archive or a group asks whether the list has grown.
+        let mut has_grown = !is_searching;
         let mut mentions = object.mentions.iter();
         while let Some(common) = Seen::add_until_common(&mut self.seen, &mut mentions, &mut has_grown) {
             let index = (object.file.symbols.len() - mentions.len() - 1) as u32;
@@ -298,7 +299,7 @@ impl<'r, 'a> Replay<'r, 'a> {
                 if self.link.options.report.why_extract.is_some() {
                     self.extractions.push((ObjectId(self.objects.len() as u32), name));
                 }
-                self.take(member)?;
+                self.take(member, true)?;
             }
             names = &names[position + 1..];
         }

@@ -88,7 +88,7 @@ impl Store {
     /// Whether dropping the store takes so long that it is worth leaving to another thread or process.
     pub fn is_slow_to_drop(&self) -> bool {
         let mapped: u64 = self.mappings.lock().iter().map(|mapping| mapping.metadata.len()).sum();
-        mapped + self.arena.bytes_used() + self.outputs.replaced_bytes() > 16 << 20
+        mapped + self.arena.bytes_used() + self.outputs.replaced_bytes() > 8 << 20
     }
 
     /// What to say if reading `address` has raised `SIGBUS`, and it is that of an input.

@@ -77,7 +77,7 @@ pub fn plan_dynamic_tables<'a>(
     dynamic.add_tables(cx.options, resolved.target, &slots, &gathered);
     slots
         .plt
-        .tags(&resolved, &symbols, slots.entries)
+        .tags(&resolved, &symbols, &slots.entries)
         .for_each(|(tag, value)| dynamic.add_number(tag, value as usize));
     // The loader adds the load address to this entry where it stands, even if it has no use for it.
     match (slots.plt.ladder_tag(), cx.options.dynamic.is_read_only) {

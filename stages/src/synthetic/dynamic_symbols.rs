@@ -72,19 +72,10 @@ impl<'a> DynamicSymbols<'a> {
         live: &Live,
         slots: &Slots,
     ) -> Result<Self> {
-        let chosen = cx.for_each_with(
-            "choose",
-            symbols.globals.chunks(2),
-            Vec::new,
-            |entries: &mut Vec<Entry>, chunks| {
+        let chosen =
+            cx.for_each_with("choose", &symbols.globals, Vec::new, |entries: &mut Vec<Entry>, globals| {
                 entries.clear();
-                entries.extend(
-                    chunks
-                        .iter()
-                        .copied()
-                        .flatten()
-                        .filter_map(|global| choose(cx, resolved, live, slots, global)),
-                );
+                entries.extend(globals.iter().filter_map(|global| choose(cx, resolved, live, slots, global)));
                 for index in 0..entries.len() {
                     if let Some(later) = entries.get(index + 12) {
                         prefetch_at::<2>(later.name, 0);
@@ -92,8 +83,7 @@ impl<'a> DynamicSymbols<'a> {
                     entries[index].hash = elf::gnu_hash(entries[index].name);
                 }
                 (&*cx.arena().copy(entries), entries.iter().filter(|entry| entry.is_hashed).count())
-            },
-        );
+            });
         let (chosen, hashed): (Vec<_>, Vec<usize>) = chosen.into_iter().unzip();
         let mut aliases: Vec<Entry> = (slots.variables.names_of_copies(resolved).into_iter())
             .filter_map(|import| {

@@ -55,24 +55,27 @@ pub fn contribute(format: Format, symbols: &DynamicSymbols, style: HashStyle, ou
 
 fn write_gnu(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     let first_hashed = image.dynamic.symbols.first_hashed;
-    let hashes: Vec<u32> =
-        image.dynamic.symbols.entries[first_hashed..].iter().map(|entry| entry.hash).collect();
+    let hashed = &image.dynamic.symbols.entries[first_hashed..];
     let (format, bits) = (image.format(), 8 * image.format().word_size() as u32);
-    let (bucket_count, words) = (bucket_count(hashes.len()), filter_words(format, hashes.len()));
-    let (mut filter, mut buckets) = (vec![0u64; words], vec![0u32; bucket_count as usize]);
-    let mut chain = vec![0u32; hashes.len()];
-    for (index, &hash) in hashes.iter().enumerate().rev() {
-        filter[(hash >> bits.ilog2()) as usize & (words - 1)] |=
-            (1 << (hash & (bits - 1))) | (1 << ((hash >> FILTER_SHIFT) & (bits - 1)));
-        let later =
-            std::mem::replace(&mut buckets[(hash % bucket_count) as usize], (first_hashed + index) as u32);
-        chain[index] = (hash & !1) | u32::from(later == 0);
-    }
+    let (bucket_count, words) = (bucket_count(hashed.len()), filter_words(format, hashed.len()));
     [bucket_count, first_hashed as u32, words as u32, FILTER_SHIFT]
         .into_iter()
         .for_each(|word| out.put(word));
-    filter.into_iter().for_each(|word| format.put(out, word));
-    buckets.into_iter().chain(chain).for_each(|word| out.put(word));
+    let filter = out.take(words * format.word_size() as usize);
+    let buckets = out.take(4 * bucket_count as usize).as_chunks_mut::<4>().0;
+    filter.fill(0);
+    buckets.fill([0; 4]);
+    // Going backwards, a symbol ends its chain if it is the first to find its bucket empty.
+    let chain = out.take(4 * hashed.len()).as_chunks_mut::<4>().0;
+    for (index, (entry, link)) in hashed.iter().zip(chain).enumerate().rev() {
+        let word = (entry.hash >> bits.ilog2()) as usize & (words - 1);
+        for bit in [entry.hash, entry.hash >> FILTER_SHIFT].map(|hash| hash & (bits - 1)) {
+            filter[(word * bits as usize + bit as usize) / 8] |= 1 << (bit % 8);
+        }
+        let bucket = &mut buckets[(entry.hash % bucket_count) as usize];
+        let later = std::mem::replace(bucket, ((first_hashed + index) as u32).to_le_bytes());
+        *link = ((entry.hash & !1) | u32::from(later == [0; 4])).to_le_bytes();
+    }
     Ok(())
 }
 

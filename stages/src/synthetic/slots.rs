@@ -13,6 +13,7 @@ use crate::context::{self, Cx};
 use crate::diagnostic::{Problem, Result};
 use crate::elf;
 use crate::ids::{Map, Referent, Set, SymbolId};
+use crate::lists;
 use crate::mark::Live;
 use crate::relocation::Needs;
 use crate::resolve::Resolved;
@@ -20,7 +21,7 @@ use crate::resolve::Resolved;
 pub struct Slots<'a> {
     /// Globals in the order of their owners, then locals in input order, then the table of emulated TLS. Those whose
     /// slots have to be in the window of data go before the others.
-    pub entries: &'a [Entry],
+    pub entries: Vec<Entry>,
     /// By name: one more than the index of its entry.
     by_name: &'a [u32],
     by_local: Map<SymbolId, u32>,
@@ -50,19 +51,16 @@ pub fn assign_slots<'a>(
     live: Arc<Live<'a>>,
     notes: Arc<Notes<'a>>,
 ) -> Result<Slots<'a>> {
-    let mut lists = cx.for_each_with("list needs", symbols.globals.chunks(4), Vec::new, |entries, chunks| {
+    let mut lists = cx.for_each("list needs", symbols.globals.chunks(4), |chunks| {
         let with_needs = |global: &Global| {
             let needs = live.needs(global.name) - Needs::NAME;
             (!needs.is_empty())
                 .then(|| Entry::new(Referent::Global(global.name), global.binding.traits, needs))
         };
-        entries.clear();
-        entries.extend(chunks.iter().copied().flatten().filter_map(with_needs));
-        &*cx.arena().copy(entries)
+        chunks.iter().copied().flatten().filter_map(with_needs).collect::<Vec<_>>()
     });
 
     let mut locals = Vec::new();
-    let global_count: usize = lists.iter().map(|list| list.len()).sum();
     for uses in live.demands.local_needs.chunk_by(|a, b| a.0 == b.0) {
         let (id, object) = (uses[0].0, resolved.object(uses[0].0.object));
         let binding = Binding::of_definition(object, &sections, id.index, &resolved.symbol(id));
@@ -71,9 +69,11 @@ pub fn assign_slots<'a>(
         locals.push(Entry::new(Referent::Local(id), traits, uses.iter().map(|(_, needs)| *needs).collect()));
     }
     let table = emulated_tls::list(cx, &resolved, &sections, &symbols, &live);
-    lists.extend([&locals[..], &table]);
-    let entries = cx.arena().concat(&lists);
-    let of_symbols = &mut entries[..global_count + locals.len()];
+    let table_length = table.len();
+    lists.extend([locals, table]);
+    let mut entries = lists::flatten(cx, lists);
+    let symbol_count = entries.len() - table_length;
+    let of_symbols = &mut entries[..symbol_count];
     if !live.demands.slots_in_window.is_empty() {
         let urgent: Set<_> = live.demands.slots_in_window.iter().collect();
         of_symbols.sort_by_cached_key(|entry| !urgent.contains(&entry.referent));
@@ -108,14 +108,13 @@ pub fn assign_slots<'a>(
     let mut bases = toc.into_iter().chain(["_GLOBAL_OFFSET_TABLE_"]);
     let uses_base =
         live.demands.uses_got_base || bases.any(|name| symbols.defined(&resolved, name.as_bytes()).is_some());
-    let got = Got::new(cx.shared(), resolved.target, entries, live.demands.uses_tls_module, uses_base);
-    let table_start =
-        entries.get(global_count + locals.len()).map_or(0, |first| got.offset(first, Needs::GOT));
+    let got = Got::new(cx.shared(), resolved.target, &mut entries, live.demands.uses_tls_module, uses_base);
+    let table_start = entries.get(symbol_count).map_or(0, |first| got.offset(first, Needs::GOT));
     Ok(Slots {
-        emulated_tls_bounds: [table_start, table_start + table.len() as u64 * got.format.word_size()],
+        emulated_tls_bounds: [table_start, table_start + table_length as u64 * got.format.word_size()],
         got,
-        plt: Plt::new(cx.shared(), &resolved, entries, notes.has_marked_branches, uses_base),
-        variables: Variables::new(cx, &resolved, &symbols, &live, entries)?,
+        plt: Plt::new(cx.shared(), &resolved, &mut entries, notes.has_marked_branches, uses_base),
+        variables: Variables::new(cx, &resolved, &symbols, &live, &entries)?,
         entries,
         by_name,
         by_local,
