@@ -10,6 +10,7 @@ mod context;
 mod diagnostic;
 mod elf;
 mod ids;
+mod relocate;
 mod relocation;
 mod storage;
 mod target;

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import chart
 import corpus
+import library
 import linked_clang
 import peers
 import report
@@ -36,6 +37,9 @@ def main() -> int:
     jobs = corpus.prepare(options.jobs)
     if options.command == "verify":
         return 0 if verify.verify(ours, jobs, options.seeds) else 1
+    if options.command == "library":
+        library.compare(ours, jobs, options.runs)
+        return 0
     if options.command == "simulator":
         return 0 if simulator.check(ours, jobs, options.runs) else 1
 
@@ -97,7 +101,8 @@ def time_linked_clang(ours: Linker, runs: int | None) -> bool:
 
 
 def build_sluice() -> Path:
-    subprocess.run(["cargo", "build", "--release", "--locked", "--bins"], cwd=REPOSITORY, check=True)
+    command = ["cargo", "build", "--release", "--locked", "-p", "sluice-ld", "--bins", "--examples"]
+    subprocess.run(command, cwd=REPOSITORY, check=True)
     return REPOSITORY / os.environ.get("CARGO_TARGET_DIR", "target") / "release/sluice"
 
 
@@ -117,13 +122,14 @@ def parse_arguments() -> argparse.Namespace:
     compare = command("compare", "the same measures for two builds of Sluice")
     threads = command("threads", "two threads against one")
     clang = command("clang", "start-up and compile time of the linked clang against lld's")
+    calling = command("library", "a call of the library against the command")
     verifying = command("verify", "determinism, each job's check, eu-elflint and gdb")
     simulating = command("simulator", "predicted against measured times, work over span, cost of recording")
 
     compare.add_argument("old", type=program, help="the build to compare with")
-    for each in (everything, racing, compare, threads, clang, verifying, simulating):
+    for each in (everything, racing, compare, threads, clang, calling, verifying, simulating):
         each.add_argument("linker", nargs="?", type=program, help="default: build Sluice in release mode")
-    for each in (setup, everything, racing, compare, threads, verifying, simulating):
+    for each in (setup, everything, racing, compare, threads, calling, verifying, simulating):
         each.add_argument(
             "--jobs",
             nargs="+",
@@ -136,7 +142,7 @@ def parse_arguments() -> argparse.Namespace:
         each.add_argument("--peers", nargs="+", choices=peers.NAMES, default=peers.FASTEST)
     for each in (everything, racing):
         each.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw the wall times")
-    for each in (everything, racing, compare, threads, clang, simulating):
+    for each in (everything, racing, compare, threads, clang, calling, simulating):
         each.add_argument("--runs", type=positive, help="default: more for quicker jobs")
     for each in (everything, racing, compare, threads):
         each.add_argument("--flags", default="", help="options for every linker, as in --flags='-s -O2'")

@@ -113,7 +113,7 @@ fn standard_symbols(link: &Link, resolved: &Resolved) -> Vec<(&'static str, Prov
     let (hidden, visible) = (Remark::HIDDEN, Remark::empty());
     let mut symbols = vec![
         ("__ehdr_start", Provided::FileHeader, hidden),
-        ("_GLOBAL_OFFSET_TABLE_", start(crate::synthetic::got::base_section(resolved.target)), hidden),
+        ("_GLOBAL_OFFSET_TABLE_", start(resolved.target.got_base_section()), hidden),
         ("_TLS_MODULE_BASE_", Provided::TlsModuleBase, hidden),
     ];
     if resolved.is_dynamic {

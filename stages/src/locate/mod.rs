@@ -30,7 +30,7 @@ use crate::resolve::Object;
 use crate::shrink::Shrinker;
 use crate::storage::prefetch_element;
 use crate::synthetic::variables::Spot;
-use crate::synthetic::{Anchor, frames, got, unwind_index};
+use crate::synthetic::{Anchor, frames, unwind_index};
 use crate::thunks::{Planner, Thunks};
 
 pub struct Image<'r, 'a> {
@@ -139,7 +139,7 @@ fn draft<'r, 'a>(
         shortcuts,
         renumbering: Renumbering::default(),
         got: start_of(Standard::Got),
-        got_base: start_of(got::base_section(target)),
+        got_base: start_of(target.got_base_section()),
         first_stub: start_of(stubs) + stubs_offset,
         tls_start: tls.p_vaddr,
         thread_pointer: (target.thread_pointer)(tls.p_vaddr, tls.p_memsz, tls.p_align.max(1)),

@@ -91,7 +91,7 @@ pub fn judge(cx: &Cx, resolved: Arc<Resolved>, symbols: Arc<Symbols>) -> Result<
         texts: survey.texts.lock().clone(),
         groups,
         hidden,
-        extractions: crate::reports::list_extractions(cx, resolved),
+        extractions: crate::resolve::list_extractions(cx, resolved),
         product_count: 0,
     };
     let warnings = crate::reports::list_backward_references(cx, resolved, &symbols);

@@ -2,6 +2,10 @@
 //!
 //! Without `--gc-sections` every section is live and only the scan remains. With it, a section is scanned
 //! when the walk reaches it, so a name that only dead code uses needs no slot and no definition.
+#![allow(
+    clippy::vec_box,
+    reason = "a chunk's findings are large, and one thread collects a thousand of them"
+)]
 
 mod graph;
 mod imports;
@@ -134,10 +138,10 @@ fn walk<T: Target>(
     scanner: &Scanner,
     graph: SectionGraph,
     reached: &AtomicBitSet,
-) -> Result<Vec<Demands>> {
+) -> Result<Vec<Box<Demands>>> {
     let roots = roots(cx, scanner.resolved, scanner.sections, scanner.symbols, |node, _| node);
     let scanned_nodes = if cx.options.is_partial() { 0 } else { graph.nodes.first_enumeration };
-    let scan = |demands: &mut Demands, node| {
+    let scan = |demands: &mut Box<Demands>, node| {
         if node < scanned_nodes {
             scanner.scan_section::<T>(SectionId(node), demands);
         }
@@ -145,7 +149,7 @@ fn walk<T: Target>(
     if cx.options.gc_algorithm == GcAlgorithm::Matrix {
         let nodes = reach_by_matrix(cx, "square", graph, roots, reached)
             .map_err(|limit| Problem::Limit(format!("{limit}; use --gc-algorithm=walk")))?;
-        let mut demands = Demands::default();
+        let mut demands = Box::default();
         nodes.into_iter().for_each(|node| scan(&mut demands, node));
         return Ok(vec![demands]);
     }
@@ -153,7 +157,7 @@ fn walk<T: Target>(
         if first < graph.nodes.first_enumeration {
             cx.describe(|| graph.sections.view(graph.resolved, SectionId(first)).place(None));
         }
-        Demands::default()
+        Box::default()
     };
     Ok(reach(cx, "walk", graph, roots, reached, BUDGET, begin, |demands, node, upcoming| {
         graph.prefetch(|distance| upcoming.get(distance).copied());
@@ -161,12 +165,12 @@ fn walk<T: Target>(
     }))
 }
 
-fn scan_everything<T: Target>(cx: &Cx, scanner: &Scanner) -> Vec<Demands> {
+fn scan_everything<T: Target>(cx: &Cx, scanner: &Scanner) -> Vec<Box<Demands>> {
     let objects = &scanner.resolved.objects;
     let costs = objects.iter().map(|object| (object.file.elf.headers.len(), object.file.elf.data.len()));
     cx.for_each("scan", Batches::new(costs, INPUT_BYTES_PER_CHUNK).iter(), |spans| {
         cx.describe(|| scanner.resolved.describe(spans[0].list));
-        let mut demands = Demands::default();
+        let mut demands = Box::<Demands>::default();
         for span in spans {
             let object = &objects[span.list];
             let sections = scanner.sections.of(object);

@@ -125,8 +125,8 @@ impl<'a> Scanner<'_, 'a> {
         }
     }
 
-    pub fn scan_slices<T: Target>(&self, slices: &[Stretch]) -> Demands {
-        let mut demands = Demands::default();
+    pub fn scan_slices<T: Target>(&self, slices: &[Stretch]) -> Box<Demands> {
+        let mut demands = Box::<Demands>::default();
         for &slice in slices {
             let view = self.sections.view(self.resolved, slice.section);
             demands.relative.push((slice, 0));
@@ -335,7 +335,7 @@ impl<'a> Scanner<'_, 'a> {
 
 impl Demands {
     /// Which chunk saw which section depends on timing, so everything is sorted.
-    pub(super) fn join(cx: &Cx, parts: Vec<Self>) -> Self {
+    pub(super) fn join(cx: &Cx, parts: Vec<Box<Self>>) -> Self {
         let relative: Vec<_> = parts.iter().map(|part| &part.relative[..]).collect();
         let relative = lists::sorted(cx, &relative, |(stretch, _)| stretch.section, |pair| *pair);
         let mut all = Self { relative, ..Self::default() };

@@ -26,7 +26,7 @@ use crate::resolve::Resolved;
 use crate::storage::{Interner, prefetch_at, prefetch_element};
 
 /// A section is cut into segments of this size, so that a huge one is shared among the workers.
-const SEGMENT_SIZE: usize = 128 << 10;
+const SEGMENT_SIZE: usize = 64 << 10;
 
 pub struct Merged<'a> {
     pub pools: Vec<Pool<'a>>,

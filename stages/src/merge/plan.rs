@@ -8,7 +8,7 @@ use crate::ids::Map;
 
 /// What a segment costs beyond its size, in bytes.
 const SEGMENT_OVERHEAD: usize = 256;
-/// Batches are smaller than a segment if there would otherwise be fewer than this.
+/// Batches are made smaller if there would otherwise be fewer than this.
 const LEAST_BATCHES: usize = 256;
 
 pub struct Plan<'a> {
@@ -29,7 +29,7 @@ impl<'a> Plan<'a> {
             by_pool[pool].push(input);
             total += input.size as usize;
         }
-        let batch_size = (total / LEAST_BATCHES).clamp(SEGMENT_SIZE / 4, SEGMENT_SIZE);
+        let batch_size = (total / LEAST_BATCHES).clamp(SEGMENT_SIZE / 2, 2 * SEGMENT_SIZE);
         let mut plan = Self {
             kinds: by_pool.iter().map(|inputs| inputs[0].kind).collect(),
             segments: Vec::with_capacity(

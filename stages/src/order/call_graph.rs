@@ -186,7 +186,7 @@ impl<'a> Orderer<'_, 'a> {
         }
         names.sort_by_key(|&(rank, _)| rank);
         let lines: Vec<&[u8]> = names.into_iter().flat_map(|(_, name)| [name, b"\n"]).collect();
-        crate::reports::save(cx, path, &lines.concat()).map(drop)
+        cx.store.save_report(path, &[lines.concat()])
     }
 }
 

@@ -14,8 +14,8 @@ use crate::diagnostic::{Diagnostic, Problem, Severity};
 use crate::elf::RelocationInfo;
 use crate::gather::{Member, Run, Runs};
 use crate::ids::{Referent, SectionId, Set};
-use crate::synthetic::got;
-use crate::target::{GotBase, Target, with_target};
+use crate::relocation::Needs;
+use crate::target::{GotBase, TOC_ALIGNMENT, Target, with_target};
 
 impl<'a> Orderer<'_, 'a> {
     /// Moves sections to the front of the window's own list.
@@ -89,10 +89,10 @@ impl<'a> Orderer<'_, 'a> {
         let mut locals = self.live.demands.local_needs.clone();
         locals.dedup();
         let words: usize =
-            globals.chain(locals.into_iter().map(|(_, needs)| needs)).map(got::word_count).sum();
+            globals.chain(locals.into_iter().map(|(_, needs)| needs)).map(Needs::word_count).sum();
         // Besides those there are a header, a pair for the module's own variables, and padding before writable data.
         u64::from(target.got_base == GotBase::Toc)
-            * ((words as u64 + 3) * target.format.word_size() + got::TOC_ALIGNMENT)
+            * ((words as u64 + 3) * target.format.word_size() + TOC_ALIGNMENT)
     }
 
     /// By section: how many instructions would go if it were in the window.

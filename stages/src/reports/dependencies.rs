@@ -35,7 +35,7 @@ pub fn write_dependencies(link: &Cx, inputs: Arc<Inputs>) -> Result<String> {
     for word in &words {
         rules.extend([b"\n", &word[..], b":\n"].concat());
     }
-    super::save(link, destination, &rules)
+    super::save(link, destination, &[rules])
 }
 
 fn thin_member(inputs: &Inputs, file: &Source) -> Option<PathBuf> {

@@ -31,7 +31,7 @@ pub fn write_map(cx: &Cx, image: Arc<Image>) -> Result<String> {
     }
     match asked.map.as_deref().filter(|path| path.as_os_str() != "-") {
         Some(path) => {
-            super::save_parts(cx, &map_path(path, image.resolved.directives.output_path(cx.options)), &parts)
+            super::save(cx, &map_path(path, image.resolved.directives.output_path(cx.options)), &parts)
         }
         None => Ok(String::from_utf8_lossy_owned(parts.concat())),
     }

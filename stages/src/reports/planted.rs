@@ -3,14 +3,21 @@
 //! The text of a section `.gnu.warning.NAME` is shown for each object that refers to NAME, and that of
 //! `.gnu.warning` whenever its object is linked. This is how glibc warns of `gets`.
 
-use crate::context::Remarks;
-use crate::diagnostic::{Problem, Severity, text};
+use std::sync::Arc;
+
+use crate::classify::Sections;
+use crate::context::{Cx, Remarks};
+use crate::diagnostic::{Problem, Result, Severity, text};
 use crate::elf::ElfFile;
-use crate::ids::{Map, ObjectId};
+use crate::ids::Map;
 use crate::resolve::{Object, Resolved};
 
-/// `planters` are the objects that have such sections, in order.
-pub fn show_planted_warnings(resolved: &Resolved, planters: &[ObjectId], remarks: &Remarks) {
+pub fn show_planted_warnings(
+    _: &Cx,
+    resolved: Arc<Resolved>,
+    sections: Arc<Sections>,
+    remarks: Remarks,
+) -> Result<String> {
     let warn = |object: &Object, message: &[u8]| {
         let message = text(message.split(|&byte| byte == 0).next().unwrap_or_default());
         remarks.send(Problem::Planted(message).at(object.file.origin).with_severity(Severity::Warning));
@@ -24,7 +31,7 @@ pub fn show_planted_warnings(resolved: &Resolved, planters: &[ObjectId], remarks
             by_name.extend(name.filter(is_imported).map(|name| (name, (message, true))));
         }
     }
-    for planter in planters.chunk_by(|a, b| a == b).map(|same| resolved.object(same[0])) {
+    for planter in sections.findings.warning.chunk_by(|a, b| a == b).map(|same| resolved.object(same[0])) {
         for (name, message) in warnings_in(&planter.file.elf) {
             match name {
                 None => warn(planter, message),
@@ -33,7 +40,7 @@ pub fn show_planted_warnings(resolved: &Resolved, planters: &[ObjectId], remarks
         }
     }
     if by_name.is_empty() {
-        return;
+        return Ok(String::new());
     }
     let mut is_marked = vec![false; resolved.names.id_bound()];
     by_name.keys().for_each(|name| is_marked[name.index()] = true);
@@ -51,6 +58,7 @@ pub fn show_planted_warnings(resolved: &Resolved, planters: &[ObjectId], remarks
     for (object, name) in uses {
         by_name.get(&name).inspect(|(message, _)| warn(object, message));
     }
+    Ok(String::new())
 }
 
 /// The name, if there is one, and the text of each warning.

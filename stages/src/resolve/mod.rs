@@ -2,12 +2,14 @@
 
 mod agenda;
 mod ask;
+mod extractions;
 mod replay;
 mod run_time;
 mod seen;
 mod versions;
 
 use ask::{Answers, ask_libraries};
+pub use extractions::list_extractions;
 use replay::Replay;
 use run_time::{Kinds, RunTime};
 

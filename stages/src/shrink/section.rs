@@ -7,9 +7,9 @@ use crate::diagnostic::{Problem, Result};
 use crate::elf::{self, Malformed};
 use crate::ids::SectionId;
 use crate::locate::Image;
+use crate::relocate::Relocator;
 use crate::storage::Arena;
 use crate::target::{Liberties, Reach, Shrinking, Site, Target};
-use crate::write::relocate::Relocator;
 
 pub struct Shrinkable<'a> {
     pub id: SectionId,

@@ -196,6 +196,13 @@ impl Store {
         }
     }
 
+    /// Writes a file beside the output, unless it is an input.
+    pub(crate) fn save_report(&self, path: &Path, parts: &[impl AsRef<[u8]>]) -> Result<()> {
+        path.metadata().map_or(Ok(()), |old| self.refuse_input(path, &old))?;
+        let written = self.outputs.write_parts(path, parts.iter().map(AsRef::as_ref));
+        written.map_err(|cause| Problem::io("write", &cause).at(path).into())
+    }
+
     pub(crate) fn mappings(&self) -> Vec<Arc<Mapping>> {
         self.mappings.lock().clone()
     }

@@ -18,8 +18,8 @@ use crate::elf::{self, Cursor, Format, Rela};
 use crate::ids::Referent;
 use crate::locate::Image;
 use crate::mark::Live;
+use crate::relocate;
 use crate::target::{Target, with_target};
-use crate::write::relocate;
 
 const SYMBOLS_PER_PIECE: u32 = 1024;
 

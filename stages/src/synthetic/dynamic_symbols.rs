@@ -11,6 +11,7 @@ use crate::context::{self, Cx, Link};
 use crate::diagnostic::{Problem, Result};
 use crate::elf::{self, Cursor, Sym};
 use crate::ids::{ObjectId, Referent};
+use crate::lists;
 use crate::locate::Image;
 use crate::mark::Live;
 use crate::relocation::Needs;
@@ -22,6 +23,8 @@ pub struct DynamicSymbols<'a> {
     /// The null symbol, those that other modules cannot bind to, and then the rest by `.gnu.hash` bucket.
     pub entries: Vec<&'a Entry<'a>>,
     pub first_hashed: usize,
+    /// The hash of each entry, close together.
+    pub hashes: Vec<u32>,
     /// The libraries' symbols that entries stand for, in the order of the table.
     pub imports: Vec<Import>,
     /// By name: the index of its entry.
@@ -132,10 +135,11 @@ impl<'a> DynamicSymbols<'a> {
                 }
                 let imports: Vec<Import> =
                     entries.iter().filter_map(|entry| entry.subject.import(resolved)).collect();
-                (entries.iter().map(|entry| entry.name.len() + 1).sum::<usize>(), imports)
+                let hashes: Vec<u32> = entries.iter().map(|entry| entry.hash).collect();
+                (entries.iter().map(|entry| entry.name.len() + 1).sum::<usize>(), imports, hashes)
             },
         );
-        let (sizes, imports): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
+        let (sizes, imports, hashes): (Vec<_>, Vec<_>, Vec<_>) = pieces.into_iter().collect();
         i32::try_from(sizes.iter().sum::<usize>())
             .map_err(|_| Problem::Limit("the dynamic symbols' names exceed 2 GiB".into()))?;
         let mut name_offsets = vec![0];
@@ -145,6 +149,7 @@ impl<'a> DynamicSymbols<'a> {
         Ok(Self {
             first_hashed: entries.len() - hashed,
             entries,
+            hashes: lists::flatten(cx, hashes),
             imports: imports.concat(),
             indexes,
             name_offsets,

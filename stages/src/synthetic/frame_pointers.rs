@@ -12,7 +12,7 @@ use crate::ids::Referent;
 use crate::layout::Contents;
 use crate::locate::Image;
 use crate::mark::FramePointer;
-use crate::write::relocate::Relocator;
+use crate::relocate::Relocator;
 
 pub fn contribute(contents: &Contents, out: &mut Vec<Contribution>) {
     if contents.live.demands.frame_pointers.is_empty() {

@@ -14,10 +14,10 @@ use crate::ids::{Map, Referent, SectionId};
 use crate::locate::Image;
 use crate::mark::Live;
 use crate::options::Options;
+use crate::relocate;
 use crate::resolve::Resolved;
 use crate::target::with_target;
 use crate::unwind::{Fde, FrameTable, Record, Unwind};
-use crate::write::relocate;
 
 const FDES_PER_CHUNK: usize = 4096;
 const TERMINATOR_SIZE: u64 = 4;

@@ -8,23 +8,12 @@ use crate::context::Link;
 use crate::diagnostic::Result;
 use crate::elf::{Cursor, Format, Rela};
 use crate::locate::Image;
-use crate::relocation::Needs;
-use crate::target::{Description, GotBase};
-
-/// The words that each need takes, in the order that a symbol's words are laid out.
-const WORDS: [(Needs, &[Meaning]); 4] = [
-    (Needs::GOT, &[Meaning::Address]),
-    (Needs::TLS_INITIAL, &[Meaning::ThreadOffset]),
-    (Needs::TLS_GENERAL, &[Meaning::Module, Meaning::ModuleOffset]),
-    (Needs::TLS_DESCRIPTOR, &[Meaning::Descriptor, Meaning::Argument]),
-];
+use crate::relocation::{Meaning, Needs};
+use crate::target::{Description, GotBase, TOC_ALIGNMENT};
 
 /// In place of an entry, for the pair of words that stands for this module's own variables. It comes first,
 /// after the header.
 const OWN_MODULE: u32 = u32::MAX;
-
-/// Offsets from its middle have to be as aligned as what they lead to.
-pub const TOC_ALIGNMENT: u64 = 256;
 
 pub struct Got<'a> {
     pub format: Format,
@@ -46,21 +35,6 @@ struct Word {
     entry: u32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, bytemuck::Zeroable)]
-#[repr(u8)]
-enum Meaning {
-    Zero = 0,
-    /// The address of `.dynamic`.
-    Header,
-    Address,
-    ThreadOffset,
-    Module,
-    ModuleOffset,
-    Descriptor,
-    /// A descriptor's second word. A REL relocation of the first has its addend in whichever is for the argument.
-    Argument,
-}
-
 impl<'a> Got<'a> {
     pub fn new(
         link: &Link<'a>,
@@ -78,7 +52,7 @@ impl<'a> Got<'a> {
         let mut count = usize::from(header.is_some()) + own_module.len();
         for entry in &mut *entries {
             entry.first_word = count as u32;
-            count += word_count(entry.needs);
+            count += entry.needs.word_count();
         }
         // Relative relocations fill this from the front and the others from the back.
         let (words, relocated): (&mut [Word], &mut [u32]) =
@@ -109,9 +83,7 @@ impl<'a> Got<'a> {
         };
         header.iter().chain(own_module).for_each(|&meaning| push(meaning, OWN_MODULE, Traits::empty()));
         for (number, entry) in (0..).zip(&*entries) {
-            for (_, meanings) in WORDS.iter().filter(|(need, _)| entry.needs.contains(*need)) {
-                meanings.iter().for_each(|&meaning| push(meaning, number, entry.traits));
-            }
+            entry.needs.words().for_each(|meaning| push(meaning, number, entry.traits));
         }
         relocated[dynamic_start..].reverse();
         let mut late_start = count;
@@ -161,18 +133,8 @@ impl<'a> Got<'a> {
     /// The offset in the table of the words for one need of a symbol.
     #[inline]
     pub fn offset(&self, entry: &Entry, need: Needs) -> u64 {
-        let earlier = WORDS
-            .iter()
-            .take_while(|(other, _)| *other != need)
-            .filter(|(other, _)| entry.needs.contains(*other));
-        self.format.word_size()
-            * (u64::from(entry.first_word) + earlier.map(|(_, meanings)| meanings.len() as u64).sum::<u64>())
+        self.format.word_size() * (u64::from(entry.first_word) + entry.needs.words_before(need) as u64)
     }
-}
-
-#[inline]
-pub fn word_count(needs: Needs) -> usize {
-    WORDS.iter().filter(|(need, _)| needs.contains(*need)).map(|(_, meanings)| meanings.len()).sum()
 }
 
 fn write(image: &Image, piece: usize, out: &mut Cursor) -> Result<()> {
@@ -235,12 +197,4 @@ pub fn relocation(image: &Image, index: u32) -> Result<Rela> {
         symbol,
         value(image, word)?,
     ))
-}
-
-/// The section that `_GLOBAL_OFFSET_TABLE_` names.
-pub fn base_section(target: &Description) -> Standard {
-    match target.got_base {
-        GotBase::Got | GotBase::Toc => Standard::Got,
-        GotBase::GotPlt => Standard::GotPlt,
-    }
 }

@@ -55,7 +55,7 @@ pub fn contribute(format: Format, symbols: &DynamicSymbols, style: HashStyle, ou
 
 fn write_gnu(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     let first_hashed = image.dynamic.symbols.first_hashed;
-    let hashed = &image.dynamic.symbols.entries[first_hashed..];
+    let hashed = &image.dynamic.symbols.hashes[first_hashed..];
     let (format, bits) = (image.format(), 8 * image.format().word_size() as u32);
     let (bucket_count, words) = (bucket_count(hashed.len()), filter_words(format, hashed.len()));
     [bucket_count, first_hashed as u32, words as u32, FILTER_SHIFT]
@@ -67,14 +67,14 @@ fn write_gnu(image: &Image, _: usize, out: &mut Cursor) -> Result<()> {
     buckets.fill([0; 4]);
     // Going backwards, a symbol ends its chain if it is the first to find its bucket empty.
     let chain = out.take(4 * hashed.len()).as_chunks_mut::<4>().0;
-    for (index, (entry, link)) in hashed.iter().zip(chain).enumerate().rev() {
-        let word = (entry.hash >> bits.ilog2()) as usize & (words - 1);
-        for bit in [entry.hash, entry.hash >> FILTER_SHIFT].map(|hash| hash & (bits - 1)) {
+    for (index, (&hash, link)) in hashed.iter().zip(chain).enumerate().rev() {
+        let word = (hash >> bits.ilog2()) as usize & (words - 1);
+        for bit in [hash, hash >> FILTER_SHIFT].map(|hash| hash & (bits - 1)) {
             filter[(word * bits as usize + bit as usize) / 8] |= 1 << (bit % 8);
         }
-        let bucket = &mut buckets[(entry.hash % bucket_count) as usize];
+        let bucket = &mut buckets[(hash % bucket_count) as usize];
         let later = std::mem::replace(bucket, ((first_hashed + index) as u32).to_le_bytes());
-        *link = ((entry.hash & !1) | u32::from(later == [0; 4])).to_le_bytes();
+        *link = ((hash & !1) | u32::from(later == [0; 4])).to_le_bytes();
     }
     Ok(())
 }

@@ -13,8 +13,8 @@ use crate::elf::{Cursor, Rela, Table};
 use crate::gather::Member;
 use crate::layout::{Contents, Output, Share};
 use crate::locate::Image;
+use crate::relocate::pass_on::Rewriter;
 use crate::target::{Target, with_target};
-use crate::write::pass_on::Rewriter;
 
 const SECTIONS_PER_CHUNK: usize = 2048;
 

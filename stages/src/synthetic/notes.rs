@@ -19,7 +19,6 @@ use crate::locate::Image;
 use crate::lto::Pass;
 use crate::options::{BuildId, Interpreter, Options, Property};
 use crate::relocation::Needs;
-use crate::reports::show_planted_warnings;
 use crate::resolve::Resolved;
 use crate::target::{Description, PropertyRule};
 
@@ -79,7 +78,6 @@ pub fn combine_notes<'a>(
             false => messages.for_each(|message| remarks.send(message.with_severity(Severity::Warning))),
         }
     }
-    show_planted_warnings(&resolved, &sections.findings.warning, &remarks);
     let interpreter = match &options.dynamic.interpreter {
         Interpreter::Usual => Some(target.interpreter.as_bytes()),
         Interpreter::Path(path) => Some(path.as_bytes()),

@@ -12,8 +12,8 @@ use crate::elf::{Cursor, Malformed, RelocationInfo, read};
 use crate::ids::SectionId;
 use crate::layout::Output;
 use crate::locate::Image;
+use crate::relocate::Relocator;
 use crate::target::{Formula, Target, with_target};
-use crate::write::relocate::Relocator;
 
 const ENTRY_SIZE: u64 = 8;
 const RUNS_PER_CHUNK: usize = 4;

@@ -4,6 +4,7 @@ use strum::VariantArray;
 
 use super::abi::{Abi, AttributeSection};
 use super::{Customs, Field, Plt, PltStyle, Target, ThunkRules, Window, describe, with_target};
+use crate::classify::Standard;
 use crate::elf::Format;
 use crate::options::Machine;
 
@@ -85,6 +86,14 @@ pub enum PropertyRule {
 impl Description {
     pub fn all() -> impl Iterator<Item = &'static Self> {
         Machine::VARIANTS.iter().copied().map(describe)
+    }
+
+    /// The section that `_GLOBAL_OFFSET_TABLE_` names.
+    pub fn got_base_section(&self) -> Standard {
+        match self.got_base {
+            GotBase::Got | GotBase::Toc => Standard::Got,
+            GotBase::GotPlt => Standard::GotPlt,
+        }
     }
 
     /// Fills a gap that ends where an instruction starts, so that execution can run through it.

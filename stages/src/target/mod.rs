@@ -26,7 +26,7 @@ pub use description::{Description, DynamicKinds, GotBase, PropertyRule};
 pub use howto::{Base, Field, Formula, Howto, Howtos, Misfit, Routine};
 pub use plt::{Plt, PltEntry, PltStyle, Unbound, WriteCode};
 pub use shrinking::{Liberties, Reach, Shrinking, Site, Variant};
-pub use window::Window;
+pub use window::{TOC_ALIGNMENT, Window};
 
 use crate::elf::{Class, Rela};
 use crate::options::Machine;

@@ -3,6 +3,9 @@
 use crate::classify::Standard;
 use crate::options::Options;
 
+/// Offsets from the middle of a ToC have to be as aligned as what they lead to.
+pub const TOC_ALIGNMENT: u64 = 256;
+
 pub struct Window {
     /// The register's value, which is the middle of the window. [`super::Base::Got`] counts from it.
     pub symbol: &'static str,

@@ -6,8 +6,8 @@ use crate::elf::{Cursor, Rela, Unaligned, align_up};
 use crate::ids::{Map, SectionId, Set};
 use crate::layout::Placement;
 use crate::locate::{Image, Location};
+use crate::relocate::{Relocator, Window};
 use crate::target::{Erratum, Instruction, Mapping, Target, ThunkRules};
-use crate::write::relocate::{Relocator, Window};
 
 const INSTRUCTION_SIZE: u64 = size_of::<Instruction>() as u64;
 

@@ -10,8 +10,8 @@ use crate::gather::Member;
 use crate::ids::SectionId;
 use crate::layout::Output;
 use crate::locate::Image;
+use crate::relocate::Relocator;
 use crate::target::{Erratum, Howto, Target, ThunkRules};
-use crate::write::relocate::Relocator;
 
 const BYTES_PER_CHUNK: usize = 512 << 10;
 

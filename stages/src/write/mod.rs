@@ -1,13 +1,10 @@
 //! Write: produces the file in chunks. A worker copies, relocates and hashes a chunk while it is in the
 //! cache, in a buffer that it reuses, and hands it to the kernel with one call.
 
-mod edited;
 mod filler;
 pub mod headers;
-pub mod pass_on;
 mod plan;
 mod queue;
-pub mod relocate;
 mod sink;
 mod slices;
 mod text;
@@ -17,7 +14,6 @@ use std::sync::Arc;
 
 use plan::{Chunk, Piece, Work};
 use queue::Queue;
-use relocate::{Relocator, Window};
 pub use sink::{Sink, folder_of};
 use slices::Slice;
 use sluice_graphs::Sender;
@@ -30,6 +26,7 @@ use crate::elf::Cursor;
 use crate::gather::Member;
 use crate::locate::Image;
 use crate::options::BuildId;
+use crate::relocate::{Relocator, Window};
 use crate::target::{Target, with_target};
 
 /// The hash of one chunk, on its way to the build id.

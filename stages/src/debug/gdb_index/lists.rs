@@ -16,8 +16,8 @@ use crate::gather::Member;
 use crate::ids::SectionId;
 use crate::layout::Source;
 use crate::locate::Image;
+use crate::relocate::{Relocator, Window};
 use crate::target::with_target;
-use crate::write::relocate::{Relocator, Window};
 
 pub const SECTIONS: [&str; 2] = [".debug_gnu_pubnames", ".debug_gnu_pubtypes"];
 

@@ -59,7 +59,7 @@ pub fn explain_liveness<'a>(
             listing += &super::deliver(cx, path, size::report(cx, &liveness, &outline, path))?;
         }
         if let Some((path, format)) = &asked.graph_file {
-            super::save(cx, path, dump::dump(cx, &liveness, &outline, *format)?.as_bytes())?;
+            super::save(cx, path, &[dump::dump(cx, &liveness, &outline, *format)?])?;
         }
     }
     Ok(listing)

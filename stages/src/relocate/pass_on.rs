@@ -1,10 +1,10 @@
-//! Rewrites relocations for the output, where `relocate.rs` applies them.
+//! Rewrites relocations for the output, where `mod.rs` applies them.
 //!
 //! The place moves with its section, and the symbol gets its new index. A symbol that the output does not
 //! list is replaced by the symbol of its output section, and the addend makes up the difference.
 
 use super::edited::Editor;
-use super::relocate::{Relocator, Window};
+use super::{Relocator, Window};
 use crate::bind::Traits;
 use crate::classify::{Flags, View};
 use crate::diagnostic::{Errors, Result};

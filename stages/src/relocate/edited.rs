@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::relocate::{Relocator, Window};
+use super::{Relocator, Window};
 use crate::bind::Traits;
 use crate::classify::{Flags, Role, View};
 use crate::diagnostic::{Errors, Result};

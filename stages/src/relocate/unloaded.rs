@@ -7,11 +7,7 @@ use crate::target::Field;
 impl Relocator<'_, '_> {
     /// Debug information is never loaded, so it needs no slots and no dynamic relocations. It has most of a
     /// large link's relocations, nearly all of them plain offsets and addresses.
-    pub(in crate::write) fn apply_unloaded<T: Target>(
-        &self,
-        relocations: Table<Rela>,
-        window: Window,
-    ) -> Result<()> {
+    pub(super) fn apply_unloaded<T: Target>(&self, relocations: Table<Rela>, window: Window) -> Result<()> {
         let tombstone = tombstone(self.image.link.options, self.view);
         let (numbering, shortcuts) = (self.view.object.numbering(), self.image.shortcuts);
         let mut errors = Errors::default();

@@ -1,11 +1,12 @@
-//! Applies relocations.
+//! Applies relocations. This is no phase: it serves whoever has addresses, from the search for thunks to the writer.
 
 mod branches;
+mod edited;
+pub mod pass_on;
 mod unloaded;
 
 use std::hint::select_unpredictable;
 
-use super::pass_on::Rewriter;
 use crate::bind::Traits;
 use crate::classify::{Flags, View};
 use crate::diagnostic::{Errors, Result};
@@ -17,6 +18,7 @@ use crate::options::Machine;
 use crate::relocation::{Action, Fault, Needs, Refusal, Rules};
 use crate::synthetic::slots::Entry;
 use crate::target::{Formula, Howto, Misfit, Patch, Routine, Target};
+use pass_on::Rewriter;
 
 /// Output bytes that are a copy of some range of an input section.
 pub struct Window<'b> {

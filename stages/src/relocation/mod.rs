@@ -3,6 +3,10 @@
 //! The scan asks in order to reserve slots and dynamic relocations, and the writer asks again in order to use
 //! them. They agree because this is the only place that decides.
 
+mod needs;
+
+pub use needs::{Meaning, Needs};
+
 use crate::bind::Traits;
 use crate::classify::{Standard, View};
 use crate::context::Link;
@@ -38,26 +42,6 @@ pub enum Action {
     /// The code is rewritten to a cheaper TLS model.
     RewriteTls(TlsModel),
     Refuse(Refusal),
-}
-
-bitflags::bitflags! {
-    /// What the linker has to make for a symbol.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Needs: u8 {
-        const GOT = 1;
-        const PLT = 1 << 1;
-        /// The PLT entry is the function's address, in every module.
-        const CANONICAL = 1 << 2;
-        /// A place in the executable to which the loader copies a library's variable.
-        const COPY = 1 << 3;
-        const TLS_GENERAL = 1 << 4;
-        const TLS_INITIAL = 1 << 5;
-        const TLS_DESCRIPTOR = 1 << 6;
-        /// Nothing but an entry in `.dynsym`.
-        const NAME = 1 << 7;
-
-        const SLOTS = Self::GOT.bits() | Self::TLS_GENERAL.bits() | Self::TLS_INITIAL.bits() | Self::TLS_DESCRIPTOR.bits();
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
