@@ -12,6 +12,9 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+/// Reading a thread's usage takes two system calls, so a task that follows another this closely starts from its reading.
+const BRIEF_GAP_NS: u64 = 5_000;
+
 /// Collects the [`Record`] of one run.
 pub struct Recorder {
     memory: PeakMemory,
@@ -125,6 +128,8 @@ thread_local! {
     static ORIGIN: Cell<Option<u64>> = const { Cell::new(None) };
     /// What that task has said about itself.
     static SUBJECT: Cell<Option<Subject>> = const { Cell::new(None) };
+    /// When this thread last read its usage, and what that was.
+    static LAST_USAGE: Cell<Option<(u64, Usage)>> = const { Cell::new(None) };
     static EXCLUSIVE: RefCell<Vec<Interval>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -158,16 +163,20 @@ impl Stopwatch {
     fn start(origin: u64, worker: usize, ready_ns: u64) -> Self {
         ORIGIN.set(Some(origin));
         let task = TaskRun { worker, ready_ns, start_ns: since(origin), ..Default::default() };
-        Stopwatch { origin, task, usage: Usage::now() }
+        let recent = LAST_USAGE
+            .take()
+            .filter(|(then, _)| (origin + task.start_ns).saturating_sub(*then) < BRIEF_GAP_NS);
+        Stopwatch { origin, task, usage: recent.map_or_else(Usage::now, |(_, usage)| usage) }
     }
 
     fn stop(self) -> TaskRun {
-        let usage = Usage::now();
+        let (usage, end_ns) = (Usage::now(), since(self.origin));
+        LAST_USAGE.set(Some((self.origin + end_ns, usage)));
         ORIGIN.set(None);
         let Subject { input, part } = SUBJECT.take().unwrap_or_default();
         TaskRun {
-            end_ns: since(self.origin),
-            cpu_ns: usage.cpu_ns.saturating_sub(self.usage.cpu_ns),
+            end_ns,
+            cpu_ns: usage.cpu_ns.saturating_sub(self.usage.cpu_ns).min(end_ns - self.task.start_ns),
             faults: usage.faults.saturating_sub(self.usage.faults),
             input,
             subject: part,

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use crate::batches::{Batches, cut};
 use crate::context::Cx;
+use crate::storage::{HUGE_PAGE, huge_pages_in};
 
 const BYTES_PER_CHUNK: usize = 32 << 10;
 const SORTED_PER_CHUNK: usize = 2048;
@@ -27,6 +28,12 @@ pub fn concat<P: Send, T: Send, I: IntoIterator<Item = T>, E: Send>(
     let total: usize = parts.iter().map(|(length, _)| length).sum();
     let mut list = Vec::with_capacity(total + SPARE);
     let mut room = list.spare_capacity_mut();
+    // How many whole pages the list covers differs from run to run, and the number of chunks must not.
+    let (count, mut pages) = (size_of_val(room) / HUGE_PAGE, huge_pages_in(room).fuse());
+    cx.for_each("get pages", (0..count).map(|_| pages.next()), |page| {
+        page.map(|page| cx.arena().back_on_heap(page))
+    });
+    drop(pages);
     let parts = parts.into_iter().map(|(length, part)| (cut(&mut room, length), part));
     let filled = cx.for_each(label, parts, |(room, part)| {
         let mut places = room.iter_mut();

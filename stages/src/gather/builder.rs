@@ -21,6 +21,7 @@ pub struct Builder<'a> {
     /// Their members are still in `members`, in the same order.
     closed: Vec<(Destination, Run<'a>, usize)>,
     members: Vec<Member>,
+    finished: Vec<(Destination, Run<'a>)>,
 }
 
 #[derive(Clone, Default)]
@@ -41,6 +42,7 @@ impl<'a> Builder<'a> {
             touched: Vec::new(),
             closed: Vec::new(),
             members: Vec::new(),
+            finished: Vec::new(),
         }
     }
 
@@ -126,13 +128,15 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn finish(&mut self) -> Vec<(Destination, Run<'a>)> {
+    pub fn finish(&mut self) -> &'a [(Destination, Run<'a>)] {
         (0..self.touched.len()).for_each(|number| self.close(number));
         self.touched.drain(..).for_each(|destination| self.numbers[destination.index()] = 0);
         let mut members = self.arena.copy(&self.members);
         self.members.clear();
         let complete =
             |(destination, run, count)| (destination, Run { members: cut(&mut members, count), ..run });
-        self.closed.drain(..).map(complete).collect()
+        self.finished.clear();
+        self.finished.extend(self.closed.drain(..).map(complete));
+        self.arena.copy(&self.finished)
     }
 }

@@ -171,7 +171,7 @@ pub fn gather<'a>(
     });
     let mut runs: Vec<Runs> = lists::defaults(cx, sections.destination_bound());
     let mut to_sort = vec![Standard::TextSorted.into()];
-    for (destination, run) in all(chunks)?.into_iter().flatten() {
+    for &(destination, run) in all(chunks)?.into_iter().flatten() {
         runs[destination.index()].push(run);
         to_sort.extend((run.has_priorities || run.is_link_ordered()).then_some(destination));
     }
@@ -338,7 +338,7 @@ fn sort<'r, 'a: 'r, K: Ord>(
     members.sort_by_cached_key(key);
 
     members.iter().try_for_each(|member| builder.add(view(member)))?;
-    *runs = builder.finish().into_iter().map(|(_, run)| run).collect();
+    *runs = builder.finish().iter().map(|(_, run)| *run).collect();
     Ok(())
 }
 

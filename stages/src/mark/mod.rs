@@ -39,7 +39,7 @@ use crate::unwind::Unwind;
 
 const BUDGET: Budget = Budget { frontier: 96, nodes: 480, edges: 4000 };
 const SLICES_PER_CHUNK: usize = 4;
-const INPUT_BYTES_PER_CHUNK: usize = 384 << 10;
+const INPUT_BYTES_PER_CHUNK: usize = 640 << 10;
 
 #[derive(Default)]
 pub struct Live<'a> {

@@ -41,5 +41,5 @@ pub fn write_import_library(cx: &Cx, image: Arc<Image>) -> Result<String> {
     object.flags = image.notes.abi.flags;
     object.section(b".note.GNU-stack", SHT_PROGBITS, 0, &[]);
     globals.into_iter().for_each(|(name, entry)| object.global(name, Home::Absolute, entry));
-    super::save(cx, path, &object.finish(image.resolved.target))
+    super::save(cx, path, &[object.finish(image.resolved.target)])
 }

@@ -9,6 +9,7 @@
 #![allow(unsafe_code)]
 
 use std::alloc::Layout;
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -19,7 +20,7 @@ use memmap2::{Advice, MmapOptions, MmapRaw};
 use parking_lot::Mutex;
 use rustix::time::{ClockId, clock_gettime};
 
-const HUGE_PAGE: usize = 2 << 20;
+pub const HUGE_PAGE: usize = 2 << 20;
 const SLOW_HUGE_PAGE: Duration = Duration::from_millis(2);
 /// How many bytes of small pages are asked for at least. No processor's page is larger.
 const SMALL_PAGES: usize = 64 << 10;
@@ -86,17 +87,31 @@ impl Arena {
         let end = part.addr() + part.len() * size_of::<T>();
         let mut pages = part.addr().next_multiple_of(step)..end.next_multiple_of(step);
         while is_huge && !pages.is_empty() && self.has_huge_pages.load(Relaxed) {
-            let before = cpu_time();
-            populate(pages.start..pages.start + HUGE_PAGE);
+            self.populate_huge(pages.start);
             pages.start += HUGE_PAGE;
-            if cpu_time() - before > SLOW_HUGE_PAGE {
-                let blocks = self.blocks.lock();
-                self.has_huge_pages.store(false, Relaxed);
-                blocks.all.iter().for_each(|block| _ = block.advise(Advice::NoHugePage));
-            }
         }
         if !pages.is_empty() {
             populate(pages);
+        }
+    }
+
+    /// Asks in the same way for one of the [`huge_pages_in`] a list on the heap.
+    pub fn back_on_heap(&self, HugePage(start): HugePage) {
+        if self.has_huge_pages.load(Relaxed) {
+            advise(start..start + HUGE_PAGE, rustix::mm::Advice::LinuxHugepage);
+            self.populate_huge(start);
+        } else {
+            populate(start..start + HUGE_PAGE);
+        }
+    }
+
+    fn populate_huge(&self, start: usize) {
+        let before = cpu_time();
+        populate(start..start + HUGE_PAGE);
+        if cpu_time() - before > SLOW_HUGE_PAGE {
+            let blocks = self.blocks.lock();
+            self.has_huge_pages.store(false, Relaxed);
+            blocks.all.iter().for_each(|block| _ = block.advise(Advice::NoHugePage));
         }
     }
 
@@ -147,11 +162,23 @@ fn out_of_memory() -> ! {
     std::panic::resume_unwind(Box::new(OUT_OF_MEMORY))
 }
 
+/// The address of a huge page's worth of memory.
+pub struct HugePage(usize);
+
+pub fn huge_pages_in<T>(room: &mut [MaybeUninit<T>]) -> impl Iterator<Item = HugePage> {
+    let (start, size) = (room.as_mut_ptr().expose_provenance(), size_of_val(room));
+    (start.div_ceil(HUGE_PAGE)..(start + size) / HUGE_PAGE).map(|number| HugePage(number * HUGE_PAGE))
+}
+
 /// Before Linux 5.14 this does nothing, and the pages arrive one fault at a time.
 fn populate(pages: Range<usize>) {
+    advise(pages, rustix::mm::Advice::LinuxPopulateWrite);
+}
+
+fn advise(pages: Range<usize>, advice: rustix::mm::Advice) {
     let start = std::ptr::with_exposed_provenance_mut(pages.start);
-    // SAFETY: this advice changes nothing that any page holds.
-    let _ = unsafe { rustix::mm::madvise(start, pages.len(), rustix::mm::Advice::LinuxPopulateWrite) };
+    // SAFETY: the advice that this file gives changes nothing that any page holds.
+    let _ = unsafe { rustix::mm::madvise(start, pages.len(), advice) };
 }
 
 /// Unlike the wall clock, this stands still while another program has the processor.

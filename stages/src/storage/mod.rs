@@ -6,7 +6,7 @@ mod outputs;
 mod prefetch;
 mod store;
 
-pub(crate) use arena::{Arena, OUT_OF_MEMORY};
+pub(crate) use arena::{Arena, HUGE_PAGE, OUT_OF_MEMORY, huge_pages_in};
 pub(crate) use interner::Interner;
 pub use outputs::Outputs;
 pub(crate) use prefetch::{prefetch, prefetch_at, prefetch_element};

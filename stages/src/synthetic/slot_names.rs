@@ -21,7 +21,7 @@ pub fn name_slots<'a>(
     slots: Arc<Slots<'a>>,
 ) -> Result<SymbolTable<'a>> {
     let mut listed = Vec::new();
-    for (number, entry) in (0..).zip(slots.entries) {
+    for (number, entry) in (0..).zip(&slots.entries) {
         let name = match entry.referent {
             Referent::Global(name) => resolved.name(name),
             Referent::Local(id) => resolved.object(id.object).file.symbol_name(id.index).unwrap_or_default(),

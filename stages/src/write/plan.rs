@@ -7,6 +7,7 @@ use crate::diagnostic::{Result, text};
 use crate::elf;
 use crate::gather::Member;
 use crate::layout::{Filler, Output, Source};
+use crate::lists;
 use crate::locate::Image;
 use crate::synthetic::{ENTRIES_PER_PIECE, WritePiece, groups};
 
@@ -61,21 +62,26 @@ pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<C
     let is_written =
         |output: &&Output| if layout.is_flat() { output.is_in_flat_image() } else { output.is_in_file() };
     let listed = cx.for_each("list sections", layout.outputs.chunks(ENTRIES_PER_PIECE), |outputs| {
-        let written = outputs.iter().filter(is_written);
-        written.map(|output| (output.offset, Slices::may_cut(output), output)).collect::<Vec<_>>()
+        let written: Vec<&Output> = outputs.iter().filter(is_written).collect();
+        let large: Vec<&Output> =
+            written.iter().copied().filter(|output| may_slice && Slices::may_cut(output)).collect();
+        (written, large)
     });
-    let mut outputs = listed.concat();
-    outputs.sort_by_key(|(offset, ..)| *offset);
-    let large = outputs.iter().filter(|(_, may_cut, _)| may_slice && *may_cut);
-    let slices = Slices::cut(cx, image, large.map(|(.., output)| *output))?;
+    let (outputs, large): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
+    let mut outputs = lists::flatten(cx, outputs);
+    // Only a script puts the file in another order than the headers.
+    if image.sections.routes.is_some() {
+        outputs.sort_by_key(|output| output.offset);
+    }
+    let slices = Slices::cut(cx, image, large.into_iter().flatten())?;
 
     let blocks = cx.for_each("plan", outputs.chunks(OUTPUTS_PER_CHUNK).enumerate(), |(number, outputs)| {
-        let mut chunks = vec![Chunk::at(if number == 0 { 0 } else { outputs[0].0 })];
+        let mut chunks = vec![Chunk::at(if number == 0 { 0 } else { outputs[0].offset })];
         if number == 0 && !layout.is_flat() {
             let size = layout.headers_size(layout.segments.len());
             add(&mut chunks, table(0, size, headers::write_file_headers as WritePiece, 0));
         }
-        outputs.iter().for_each(|(.., output)| add_section(image, output, &slices, &mut chunks));
+        outputs.iter().for_each(|output| add_section(image, output, &slices, &mut chunks));
         chunks
     });
     let mut chunks: Vec<_> = blocks.into_iter().flatten().filter(|chunk| !chunk.pieces.is_empty()).collect();
