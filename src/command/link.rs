@@ -18,7 +18,7 @@ pub(super) fn link(options: &Options, driver: DriverOptions) -> ! {
     // While no file is open, so that none is mistaken for a descriptor that make has closed.
     let tokens = sluice_graphs::jobserver_from_env();
     let Running { store, driver, tokens } =
-        last_words::prepare(Running { store: Store::default(), driver, tokens });
+        last_words::prepare(Running { store: Store::for_last_link(), driver, tokens });
     let reporter = Reporter::new(driver);
     if let Err(failure) = log::install() {
         reporter.failure(&failure);

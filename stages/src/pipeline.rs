@@ -113,5 +113,8 @@ pub fn run<'r>(link: &'r Link<'_>, settings: &Settings) -> Ran<'r> {
     asked.precede(&mut dag, &done);
 
     let outcome = dag.run(settings);
+    if link.store.is_last && outcome.failures.is_empty() {
+        std::mem::forget(image);
+    }
     Ran { outcome, remarks: report.into_value().unwrap_or_default(), listing: asked.into_listing(), judgement: None }
 }

@@ -17,8 +17,9 @@ pub fn key(output: &Output, sections: &Sections, options: &Options) -> (Class, b
 }
 
 /// An object keeps the order of its inputs, except that a group has to come before its members.
-pub fn key_in_object(kind: u32, destination: Destination, sections: &Sections) -> (bool, u64) {
-    (kind != SHT_GROUP || destination.standard().is_some(), sections.rank(destination))
+pub fn key_in_object(kind: u32, destination: Destination, sections: &Sections) -> u64 {
+    let is_plain = kind != SHT_GROUP || destination.standard().is_some();
+    (u64::from(is_plain) << 63) | sections.rank(destination)
 }
 
 /// An empty section is not worth a segment. If its whole class is empty, it loses its header and only gives

@@ -17,6 +17,9 @@ pub struct Tables<'a> {
     pub header_count: usize,
     /// How many of them are in each piece of their table.
     pub header_pieces: Vec<usize>,
+    /// By output section: the header that its symbols name, or 0 if they are absolute. A section that has an
+    /// address can borrow a neighbour's header. One that was left out of the file cannot.
+    pub homes: Vec<u32>,
     pub kept_relocations: KeptRelocations<'a>,
     pub section_symbols: SectionSymbols,
 }
@@ -67,12 +70,13 @@ impl Tables<'_> {
     ) -> Result<()> {
         let (mut index, mut count, mut plan) = (1, 1, section_names::Plan::default());
         self.header_pieces.clear();
-        self.header_count = 0;
+        (self.header_count, self.homes) = (0, Vec::with_capacity(outputs.len()));
         for piece in outputs.chunks_mut(ENTRIES_PER_PIECE) {
             plan.add_piece(format, piece);
             for output in piece {
                 index = if output.has_header { count as u32 } else { index };
                 output.header_index = index;
+                self.homes.push(if output.has_header || output.has_flag(elf::SHF_ALLOC) { index } else { 0 });
                 count += output.header_count();
             }
             self.header_pieces.push(count - std::mem::replace(&mut self.header_count, count));

@@ -151,11 +151,8 @@ impl Image<'_, '_> {
     pub fn defined_at(&self, location: Location, symbol: Sym) -> Described {
         // A thread-local symbol's value is its offset in the template.
         let base = if st_type(symbol.st_info) == STT_TLS { self.tls_start } else { 0 };
-        // A section that has an address can borrow a neighbour's header. One that was left out of the file cannot.
-        let output = self.layout.outputs.get(location.output as usize);
-        let output = output.filter(|output| output.has_header || output.has_flag(SHF_ALLOC));
-        let (st_shndx, wide_index) = match output.map(|output| output.header_index) {
-            None => (SHN_ABS, 0),
+        let (st_shndx, wide_index) = match self.layout.tables.homes.get(location.output as usize).copied() {
+            None | Some(0) => (SHN_ABS, 0),
             Some(index @ SHN_LORESERVE..) => (SHN_XINDEX, index),
             Some(index) => (index, 0),
         };

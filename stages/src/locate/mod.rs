@@ -71,8 +71,9 @@ struct Value {
 pub fn locate<'r, 'a>(cx: &Cx<'r, 'a>, layout: Layout<'a>, remarks: Remarks) -> Result<Image<'r, 'a>> {
     let resolved = &layout.contents.resolved;
     renumbering::check_symbol_count(cx.options, &layout)?;
-    let (values, shortcuts) =
-        (&*context::table(cx, resolved.names.id_bound()), &*context::table(cx, resolved.symbol_count));
+    let values = &*context::table(cx, resolved.names.id_bound());
+    // A partial link applies no relocations.
+    let shortcuts = &*context::table(cx, if cx.options.is_partial() { 0 } else { resolved.symbol_count });
     let mut image = draft(cx, layout, values, shortcuts)?;
     // The size of code can depend on addresses. Then the link is laid out again until they agree.
     let (mut planner, mut shrinker) = (Planner::new(&image), Shrinker::new(cx, &image)?);
@@ -129,7 +130,7 @@ fn draft<'r, 'a>(
 ) -> Result<Image<'r, 'a>> {
     let target = layout.contents.resolved.target;
     let start_of = |section| layout.start_of(section);
-    let tls = layout.thread_local_template();
+    let tls = if cx.options.is_partial() { Default::default() } else { layout.thread_local_template() };
     let (stubs, stubs_offset) = layout.contents.slots.plt.stubs();
     let mut image = Image {
         link: cx.shared(),
@@ -214,7 +215,9 @@ impl Image<'_, '_> {
     }
 
     fn set_value(&self, name: NameId, location: Option<Location>, mut traits: Traits) {
-        self.add_global_shortcut(name, location, traits);
+        if !self.link.options.is_partial() {
+            self.add_global_shortcut(name, location, traits);
+        }
         let value = &self.values[name.index()];
         traits.set(Traits::DISCARDED, location.is_none());
         let Location { address, output } = location.unwrap_or(Location::absolute(0));

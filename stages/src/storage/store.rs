@@ -59,6 +59,8 @@ impl fmt::Debug for Files {
 pub struct Store {
     pub(crate) arena: Arena,
     pub outputs: Outputs,
+    /// Whether the process ends after the link, which then need not free the results of its phases.
+    pub(crate) is_last: bool,
     files: Files,
     view: OnceLock<InputView>,
     /// Files that a compiler has made during the link. They are where their paths say, and are no inputs.
@@ -83,6 +85,11 @@ pub(crate) struct Mapping {
 impl Store {
     pub fn new(files: Files) -> Self {
         Self { outputs: Outputs::new(files.outputs_in_memory), files, ..Self::default() }
+    }
+
+    /// For a process that ends without dropping it.
+    pub fn for_last_link() -> Self {
+        Self { is_last: true, ..Self::default() }
     }
 
     /// Whether dropping the store takes so long that it is worth leaving to another thread or process.

@@ -69,11 +69,7 @@ pub fn write_file<'a, R: Send>(
             .max()
             .unwrap_or(0);
         let queue = Queue::new(&sink, cx.arena(), usual_size, chunks.len());
-        // Some stretches of a file wait for the one writer and others for the workers, so two advance side by side.
-        let (front, back) = chunks.split_at(chunks.len().div_ceil(2));
-        let in_turns =
-            front.iter().enumerate().flat_map(|(index, chunk)| [chunk].into_iter().chain(back.get(index)));
-        let mut written = cx.for_each("write", in_turns, |chunk| {
+        let written = cx.for_each("write", chunks, |chunk| {
             cx.describe(|| chunk.describe());
             let mut excused = remarks.filter(|_| cx.options.tolerate_errors).map(|_| Errors::default());
             let result = queue.write(chunk.offset, chunk.size, |bytes| {
@@ -81,10 +77,9 @@ pub fn write_file<'a, R: Send>(
                 with_target!(image.resolved.target.machine, T => fill::<T>(image, chunk, bytes, excused))?;
                 Ok(inspect(chunk.offset, bytes))
             });
-            (chunk.offset, result.map(|result| (result, excused)))
+            result.map(|result| (result, excused))
         });
-        written.sort_by_key(|(offset, _)| *offset);
-        all(written.into_iter().map(|(_, result)| result)).and_then(|results| queue.flush().map(|()| results))
+        all(written).and_then(|results| queue.flush().map(|()| results))
     };
     let results =
         with_plan(|may_slice| Ok(vec![plan::plan(cx, image, may_slice)?]), |file| write_all(&file[0]))?;
