@@ -116,3 +116,55 @@ pub fn sorted<'l, T: Sync, K: Ord + Copy + Send + Sync, R: Copy + Send + Sync>(
         concat(cx, "sort", parts, |range| Ok::<_, Infallible>(sort(Vec::from_iter(hands(range)).concat())));
     list
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use sluice_graphs::{Dag, Settings};
+
+    use super::*;
+    use crate::context::Link;
+    use crate::lto::Pass;
+
+    fn in_an_actor(test: impl FnOnce(&Cx) + Send) {
+        let (options, store, should_reach_back) = Default::default();
+        let link =
+            Link { options: &options, store: &store, pass: Pass::Only, reach_back: false, should_reach_back };
+        let mut dag = Dag::<_, ()>::new(&link);
+        let done = dag.actor("test", (), |cx: &Cx| {
+            test(cx);
+            Ok(())
+        });
+        assert!(dag.run(&Settings::default()).failures.is_empty() && done.into_value().is_some());
+    }
+
+    #[test]
+    fn sorting_and_joining_agree_with_the_serial_ways() {
+        in_an_actor(|cx| {
+            for (longest, distinct) in [(0, 1), (50, 7), (3000, 1), (3000, 40), (20_000, u32::MAX)] {
+                let keys = |list: u32| {
+                    (0..longest / (list + 1)).map(move |at| (at ^ list).wrapping_mul(0x9e37_79b9))
+                };
+                let item = |list, key: u32| (key % distinct, list, key);
+                let lists: Vec<Vec<_>> =
+                    (0..12).map(|list| keys(list).map(|key| item(list, key)).collect()).collect();
+                let mut expected = lists.concat();
+                assert_eq!(flatten(cx, lists.clone()), expected);
+                expected.sort_by_key(|item| item.0);
+                let lists: Vec<_> = lists.iter().map(Vec::as_slice).collect();
+                assert_eq!(sorted(cx, &lists, |item| item.0, |item| *item), expected);
+            }
+        });
+    }
+
+    #[test]
+    fn a_failed_part_gives_the_first_error_and_leaks_nothing() {
+        in_an_actor(|cx| {
+            let element = Arc::new(());
+            let make = |part| if part % 4 == 3 { Err(part) } else { Ok(vec![element.clone(); 5]) };
+            assert_eq!(concat(cx, "parts", (0..10).map(|part| (5, part)), make), Err(3));
+            assert_eq!(Arc::strong_count(&element), 1);
+        });
+    }
+}

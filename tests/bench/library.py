@@ -1,4 +1,4 @@
-"""Times `sluice::link` against the command. `examples/link.rs` makes the call, and prints how long it took."""
+"""Times `sluice::link` against the command. `examples/link.rs` makes the call, and prints its time."""
 
 import subprocess
 from statistics import median
