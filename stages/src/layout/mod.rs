@@ -64,7 +64,7 @@ pub struct Contents<'a> {
 
 pub struct Layout<'a> {
     pub contents: Contents<'a>,
-    /// In the order of the section headers. Without a script, that is the order of the file.
+    /// In the order of the section headers, which need not be that of the file.
     pub outputs: Vec<Output<'a>>,
     /// By destination: the index of its output section.
     by_destination: Vec<Option<u32>>,

@@ -69,10 +69,8 @@ pub fn plan<'a>(cx: &Cx, image: &Image<'_, 'a>, may_slice: bool) -> Result<Vec<C
     });
     let (outputs, large): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
     let mut outputs = lists::flatten(cx, outputs);
-    // Only a script puts the file in another order than the headers.
-    if image.sections.routes.is_some() {
-        outputs.sort_by_key(|output| output.offset);
-    }
+    // A script can put the file in another order than the headers, and so can compression in a partial link.
+    outputs.sort_by_key(|output| output.offset);
     let slices = Slices::cut(cx, image, large.into_iter().flatten())?;
 
     let blocks = cx.for_each("plan", outputs.chunks(OUTPUTS_PER_CHUNK).enumerate(), |(number, outputs)| {
@@ -177,7 +175,8 @@ fn add_weighed<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>, cost: u64) {
 
 fn add<'a>(chunks: &mut Vec<Chunk<'a>>, piece: Piece<'a>) {
     let end = chunks.last().map_or(0, |chunk| chunk.offset + chunk.size as u64);
-    let is_adjacent = piece.offset - end <= LARGEST_FILLED_GAP;
+    let gap = piece.offset.checked_sub(end).expect("pieces come in the order of the file");
+    let is_adjacent = gap <= LARGEST_FILLED_GAP;
     let piece_end = piece.offset + piece.size;
     match chunks.last_mut() {
         Some(chunk)
