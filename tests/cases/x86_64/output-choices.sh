@@ -1,6 +1,7 @@
 # --split-by-file keeps inputs apart, -EB and -EL choose among a script's formats, PHDRS has to load something,
 # and --noinhibit-exec passes over symbols that are defined by each other.
 # @differs on lld gold: these are the choices of GNU ld
+# @differs on gnu-script: --split-by-file is refused with a script
 compile main.c -g <<< 'int answer(void); int main(void) { printf("%d\n", answer()); }'
 compile answer.c -g <<< 'int answer(void) { return 42; }'
 ld -r --split-by-file main.o answer.o -o split.o
