@@ -65,6 +65,13 @@ impl Batches {
     }
 }
 
+/// Packs items, each of which comes with its cost, into parcels of about `parcel_cost`.
+pub fn parcels<I>(items: impl IntoIterator<Item = (usize, I)>, parcel_cost: usize) -> Vec<Vec<I>> {
+    let (costs, items): (Vec<_>, Vec<_>) = items.into_iter().unzip();
+    let (batches, mut items) = (Batches::whole(costs, parcel_cost), items.into_iter());
+    batches.iter().map(|spans| items.by_ref().take(spans.len()).collect()).collect()
+}
+
 /// Removes the first `count` elements from `array` and returns them.
 #[inline]
 pub fn cut<'s, T>(array: &mut &'s mut [T], count: usize) -> &'s mut [T] {

@@ -4,7 +4,7 @@
 use std::convert::Infallible;
 use std::ops::Range;
 
-use crate::batches::{Batches, cut};
+use crate::batches::{Batches, cut, parcels};
 use crate::context::Cx;
 use crate::storage::{HUGE_PAGE, huge_pages_in};
 
@@ -53,12 +53,8 @@ pub fn concat<P: Send, T: Send, I: IntoIterator<Item = T>, E: Send>(
 
 /// The elements of all `lists`, in order.
 pub fn flatten<T: Send>(cx: &Cx, lists: Vec<Vec<T>>) -> Vec<T> {
-    let batches = Batches::whole(lists.iter().map(|list| size_of_val(&list[..])), BYTES_PER_CHUNK);
-    let mut lists = lists.into_iter();
-    let parts = batches.iter().map(|spans| {
-        let lists: Vec<_> = lists.by_ref().take(spans.len()).collect();
-        (lists.iter().map(Vec::len).sum(), lists)
-    });
+    let parcels = parcels(lists.into_iter().map(|list| (size_of_val(&list[..]), list)), BYTES_PER_CHUNK);
+    let parts = parcels.into_iter().map(|lists| (lists.iter().map(Vec::len).sum(), lists));
     let Ok(list) = concat(cx, "join", parts, |lists| Ok::<_, Infallible>(lists.into_iter().flatten()));
     list
 }

@@ -1,7 +1,7 @@
 //! Shares the mergeable sections out: into pools by kind, and within a pool into batches of segments.
 
 use super::{SEGMENT_SIZE, Segment};
-use crate::batches::{Batches, cut};
+use crate::batches::{cut, parcels};
 use crate::classify::{MergeKind, Mergeable};
 use crate::context::Cx;
 use crate::ids::Map;
@@ -89,9 +89,7 @@ pub fn in_parcels<I: Send, R: Send>(
     work: impl Fn(I) -> R + Sync,
 ) -> Vec<R> {
     const PIECES_PER_CHUNK: usize = 2 << 10;
-    let (costs, items): (Vec<_>, Vec<_>) = items.into_iter().unzip();
-    let (batches, mut items) = (Batches::whole(costs, PIECES_PER_CHUNK), items.into_iter());
-    let parcels = batches.iter().map(|spans| items.by_ref().take(spans.len()).collect::<Vec<_>>());
+    let parcels = parcels(items, PIECES_PER_CHUNK);
     cx.for_each(label, parcels, |parcel| parcel.into_iter().map(&work).collect::<Vec<_>>())
         .into_iter()
         .flatten()

@@ -132,7 +132,7 @@ impl<'r, 'a> Finder<'r, 'a> {
 
     fn in_sysroot(&self, folder: &[u8]) -> PathBuf {
         let root = self.link.options.search.sysroot.as_deref().filter(|_| folder.starts_with(b"/"));
-        path(&[root.unwrap_or(Path::new("")).as_os_str().as_bytes(), folder].concat())
+        super::search::under(root.unwrap_or(Path::new("")), folder)
     }
 }
 

@@ -167,7 +167,7 @@ fn library_file_names(name: &[u8], static_only: bool) -> Vec<PathBuf> {
     }
 }
 
-fn under(root: &Path, path: &[u8]) -> PathBuf {
+pub(super) fn under(root: &Path, path: &[u8]) -> PathBuf {
     OsStr::from_bytes(&[root.as_os_str().as_bytes(), path].concat()).into()
 }
 

@@ -46,7 +46,7 @@ impl<'r, 'a> Reports<'r, 'a> {
         live: &Port<Live<'a>>, image: &Port<Image<'r, 'a>>, remarks: &Stream<Diagnostic>,
     ) {
         let (link, asked) = (self.link, &self.link.options.report);
-        self.add(true, || dag.actor("show planted warnings", (resolved, sections, remarks), show_planted_warnings));
+        self.actors.push(dag.actor("show planted warnings", (resolved, sections, remarks), show_planted_warnings));
         self.add(asked.trace > 1, || dag.actor("trace members", resolved, trace_members));
         self.add(asked.why_extract.is_some(), || dag.actor("explain extractions", resolved, explain_extractions));
         self.add(!asked.traced_symbols.is_empty(), || dag.actor("trace symbols", (resolved, remarks), trace_symbols));
