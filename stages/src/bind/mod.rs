@@ -355,7 +355,7 @@ impl Binder<'_, '_> {
         };
         let kind = match elf::st_type(symbol.st_info) {
             elf::STT_FUNC | elf::STT_GNU_IFUNC => Traits::FUNCTION,
-            elf::STT_NOTYPE if is_in_code() => Traits::FUNCTION,
+            elf::STT_NOTYPE if is_in_code() => Traits::FUNCTION | Traits::UNTYPED,
             elf::STT_TLS => Traits::THREAD_LOCAL,
             _ => Traits::empty(),
         };

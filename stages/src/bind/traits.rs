@@ -47,6 +47,8 @@ bitflags::bitflags! {
         const TYPED_FUNCTION = 1 << 17;
         /// A preemptible IFUNC of this module. The loader may run its resolver when it looks the name up.
         const RUNS_RESOLVER = 1 << 24;
+        /// An imported `FUNCTION` that is a mere label in code, and so may be a constant after all.
+        const UNTYPED = 1 << 25;
         /// The top three bits of its definition's `st_other`, which mean what the target says.
         const ENTRY = 7 << 29;
 

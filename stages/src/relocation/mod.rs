@@ -80,7 +80,7 @@ impl Rules {
     pub fn howto<'c, T: Target>(
         self,
         relocation: &Rela,
-        code: impl FnOnce() -> &'c [u8],
+        code: impl Fn() -> &'c [u8],
     ) -> Result<Howto, Fault> {
         let howto = T::howto(relocation.kind()).ok_or(Fault::UnknownType)?;
         Ok(T::refine(howto, relocation, !self.is_position_independent, code))
@@ -93,7 +93,7 @@ impl Rules {
         traits: Traits,
         is_writable: bool,
         relocation: &Rela,
-        code: impl FnOnce() -> &'c [u8],
+        code: impl Fn() -> &'c [u8],
     ) -> Action {
         let action = self.choose::<T>(howto, traits, is_writable, relocation, code);
         let has_slot = matches!(action, Action::ComputeWith(needs) if needs.intersects(Needs::SLOTS));
@@ -120,7 +120,7 @@ impl Rules {
         traits: Traits,
         is_writable: bool,
         relocation: &Rela,
-        code: impl FnOnce() -> &'c [u8],
+        code: impl Fn() -> &'c [u8],
     ) -> Action {
         let (is_preemptible, is_pointer) = (traits.contains(Traits::PREEMPTIBLE), field == T::POINTER);
         let can_bypass_got = || self.may_relax && T::can_bypass_got(code(), relocation);
@@ -151,6 +151,13 @@ impl Rules {
 
             Formula::Call if is_preemptible => Action::ComputeWith(Needs::PLT),
             Formula::Absolute if is_preemptible => self.point_to_preemptible(is_pointer, traits, is_writable),
+            Formula::Relative
+                if traits.contains(Traits::UNTYPED)
+                    && !self.is_shared
+                    && T::is_branch(code(), relocation) =>
+            {
+                self.bring_into_executable(traits - Traits::UNTYPED)
+            }
             Formula::Relative if is_preemptible => match self.bring_into_executable(traits) {
                 // In an executable only an undefined symbol comes to this, and address 0 may be out of reach.
                 Action::Refuse(Refusal::NotPositionIndependent)
@@ -211,6 +218,9 @@ impl Rules {
             Action::Refuse(Refusal::NotPositionIndependent)
         } else if traits.contains(Traits::UNDEFINED) {
             Action::Compute
+        } else if traits.contains(Traits::UNTYPED) {
+            // Only a call shows that it is a function, and that asks for the PLT entry.
+            Action::ComputeWith(Needs::CANONICAL)
         } else if traits.contains(Traits::FUNCTION) {
             Action::ComputeWith(Needs::PLT.union(Needs::CANONICAL))
         } else if self.may_copy {

@@ -9,7 +9,7 @@ use super::plt::Plt;
 use super::variables::Variables;
 use crate::bind::{Binding, Global, Symbols, Traits};
 use crate::classify::Sections;
-use crate::context::{self, Cx};
+use crate::context::{self, Cx, Link};
 use crate::diagnostic::{Problem, Result};
 use crate::elf;
 use crate::ids::{Map, Referent, Set, SymbolId};
@@ -86,23 +86,10 @@ pub fn assign_slots<'a>(
         }
     }
 
-    for entry in entries
+    entries
         .iter()
         .filter(|entry| entry.needs.contains(Needs::CANONICAL) && entry.traits.contains(Traits::IMPORTED))
-    {
-        if let Referent::Global(name) = entry.referent
-            && let Some(import) = resolved.import(name)
-            && elf::st_visibility(resolved.imported_symbol(import).st_other) == elf::STV_PROTECTED
-        {
-            let name = cx.display(resolved.name(name));
-            let problem = format!(
-                "the protected function {name} would have two addresses; recompile its users with -fPIC"
-            );
-            return Err(Problem::Conflict(problem)
-                .at(resolved.libraries[import.library.index()].path)
-                .into());
-        }
-    }
+        .try_for_each(|entry| check_stand_in(cx.shared(), &resolved, entry))?;
 
     let toc = resolved.target.window.filter(|window| window.is_in_libraries).map(|window| window.symbol);
     let mut bases = toc.into_iter().chain(["_GLOBAL_OFFSET_TABLE_"]);
@@ -119,6 +106,24 @@ pub fn assign_slots<'a>(
         by_name,
         by_local,
     })
+}
+
+/// Whether a PLT entry can be the address of a library's symbol.
+fn check_stand_in(link: &Link, resolved: &Resolved, entry: &Entry) -> Result<()> {
+    let Referent::Global(name) = entry.referent else { return Ok(()) };
+    let Some(import) = resolved.import(name) else { return Ok(()) };
+    let name = || link.display(resolved.name(name));
+    let problem = if !entry.needs.contains(Needs::PLT) {
+        format!(
+            "{} has no type, so it may be code or data; give it one with .type, or recompile its users with -fPIC",
+            name()
+        )
+    } else if elf::st_visibility(resolved.imported_symbol(import).st_other) == elf::STV_PROTECTED {
+        format!("the protected function {} would have two addresses; recompile its users with -fPIC", name())
+    } else {
+        return Ok(());
+    };
+    Err(Problem::Conflict(problem).at(resolved.libraries[import.library.index()].path).into())
 }
 
 impl Entry {

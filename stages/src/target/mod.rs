@@ -164,6 +164,11 @@ pub trait Target {
         false
     }
 
+    /// Whether a [`Formula::Relative`] is the operand of a call or a jump, where one type serves for data too.
+    fn is_branch(_code: &[u8], _relocation: &Rela) -> bool {
+        false
+    }
+
     /// Whether the instruction that loads from the GOT at `relocation` has a form that needs no GOT slot.
     fn can_bypass_got(code: &[u8], relocation: &Rela) -> bool;
 

@@ -1,7 +1,7 @@
 //! What i386 and x86-64 have in common.
 
 use super::{PltEntry, PropertyRule};
-use crate::elf::Cursor;
+use crate::elf::{Cursor, Rela};
 
 pub const MOV: u8 = 0x8b;
 pub const LEA: u8 = 0x8d;
@@ -26,6 +26,15 @@ pub fn property_rule(property: u32) -> Option<PropertyRule> {
         0xc001_0000..=0xc001_7fff => Some(PropertyRule::AnyIfComplete),
         _ => None,
     }
+}
+
+/// Whether the relocated field is the 32-bit operand of `call`, `jmp` or a conditional jump.
+pub fn is_branch(code: &[u8], relocation: &Rela) -> bool {
+    relocation.r_addend == FIELD_BIAS
+        && matches!(
+            code.get(..relocation.r_offset as usize),
+            Some([.., 0xe8 | 0xe9] | [.., 0x0f, 0x80..=0x8f])
+        )
 }
 
 /// Whether a memory operand is a bare displacement: an address on i386, and a distance from `%rip` on x86-64.

@@ -73,13 +73,14 @@ impl Target for I386 {
         is_address_fixed: bool,
         code: impl FnOnce() -> &'c [u8],
     ) -> Howto {
-        let before = || code().get(..relocation.r_offset as usize).unwrap_or_default();
         match relocation.kind() {
-            R_386_GOT32 | R_386_GOT32X => Howto { base: rewrite::base_of_slot(before()), ..howto },
-            R_386_PC32 if is_address_fixed && relocation.r_addend == x86::FIELD_BIAS => match before() {
-                [.., 0xe8 | 0xe9] | [.., 0x0f, 0x80..=0x8f] => Howto { formula: Formula::Call, ..howto },
-                _ => howto,
-            },
+            R_386_GOT32 | R_386_GOT32X => {
+                let before = code().get(..relocation.r_offset as usize).unwrap_or_default();
+                Howto { base: rewrite::base_of_slot(before), ..howto }
+            }
+            R_386_PC32 if is_address_fixed && x86::is_branch(code(), relocation) => {
+                Howto { formula: Formula::Call, ..howto }
+            }
             _ => howto,
         }
     }
@@ -97,6 +98,10 @@ impl Target for I386 {
     #[inline]
     fn loader_applies(kind: u32, _: bool) -> bool {
         kind == R_386_PC32
+    }
+
+    fn is_branch(code: &[u8], relocation: &Rela) -> bool {
+        x86::is_branch(code, relocation)
     }
 
     #[inline]

@@ -72,6 +72,10 @@ impl Target for X86_64 {
         kind == R_X86_64_PC32 && is_writable
     }
 
+    fn is_branch(code: &[u8], relocation: &Rela) -> bool {
+        x86::is_branch(code, relocation)
+    }
+
     #[inline]
     fn can_bypass_got(code: &[u8], relocation: &Rela) -> bool {
         rewrite::can_bypass_got(code, relocation)
