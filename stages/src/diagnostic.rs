@@ -89,6 +89,8 @@ pub enum Problem {
     Assertion(String),
     #[error("the region {region} overflows by {excess} bytes, from the section {section} on")]
     RegionOverflow { section: String, region: String, excess: u64 },
+    #[error("by {by}, the section {section} overlaps {earlier}")]
+    Overlap { by: &'static str, section: String, earlier: String },
     #[error("orphan section {0}: no rule of the script takes it")]
     Orphan(String),
     #[error("removing unused section {0}")]

@@ -117,7 +117,9 @@ fn link_ordinarily(options: &Options, store: &Store, settings: &Settings) -> Lin
     let mut options = Cow::Borrowed(options);
     loop {
         let (linked, _) = run_pass(&options, store, settings, Pass::Only);
-        match classify::with_requested_libraries(&options, &linked.diagnostics) {
+        let amended = classify::with_requested_libraries(&options, &linked.diagnostics)
+            .or_else(|| script::with_room_below_text(&options, &linked.diagnostics));
+        match amended {
             Some(more) => options = Cow::Owned(more),
             None => return lto::take_over(&options, store, settings, linked),
         }

@@ -1,7 +1,8 @@
 //! The default script: GNU ld's layout, for the links whose options or `INSERT`s are defined in terms of it.
 
 use crate::classify::Standard;
-use crate::options::{Machine, Options, OutputKind, Paging};
+use crate::diagnostic::{Diagnostic, Problem};
+use crate::options::{Input, Machine, Options, OutputKind, Paging};
 use crate::target::{GotBase, PltStyle, describe};
 
 const LOADER_TABLES: &str =
@@ -13,6 +14,23 @@ const UNLOADED: &str = ".stab .stabstr .comment .gnu.build.attributes .debug_ara
 /// The text of the default script for these options.
 pub fn default_script(options: &Options) -> String {
     default_script_for(options, options.machine.unwrap_or(Machine::X86_64))
+}
+
+/// The options for another attempt, if sections overlap and `-Ttext` may be the cause. What precedes `.text` starts
+/// at the usual base, and builds made for gold or lld name just that address for `.text`. So it moves further down.
+pub(crate) fn with_room_below_text(options: &Options, diagnostics: &[Diagnostic]) -> Option<Options> {
+    const ALIGNMENT: u64 = 0x1_0000;
+    let layout = &options.layout;
+    let (_, text) = layout.section_starts.iter().rfind(|(name, _)| **name == *b".text")?;
+    let base = text / 2 / ALIGNMENT * ALIGNMENT;
+    let has_script = layout.default_script.is_some()
+        || options.inputs.iter().any(|input| matches!(input, Input::Script(..)));
+    let has_overlap = diagnostics.iter().any(|found| matches!(found.problem, Problem::Overlap { .. }));
+    (has_overlap && !has_script && layout.image_base.is_none() && base > 0).then(|| {
+        let mut options = options.clone();
+        options.layout.image_base = Some(base);
+        options
+    })
 }
 
 pub(crate) fn default_script_for(options: &Options, machine: Machine) -> String {

@@ -33,7 +33,7 @@ mod version;
 pub(crate) use command::{Command, ScriptInput};
 pub(crate) use data_segment::DataSegment;
 pub use default::default_script;
-pub(crate) use default::default_script_for;
+pub(crate) use default::{default_script_for, with_room_below_text};
 pub(crate) use definitions::{Definitions, Interest};
 pub(crate) use evaluate::{Assigned, Base, Context, Evaluator, Fault, Value, World};
 pub(crate) use expression::{BinaryOperator, Constant, Expression, Formula, SectionProperty, UnaryOperator};

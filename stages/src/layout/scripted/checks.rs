@@ -42,20 +42,13 @@ pub fn check_addresses(link: &Link, layout: &Layout, complaints: &mut Vec<Diagno
     }
 }
 
-fn overlaps<'a>(sorted: &[&Output<'a>], what: &str, start: fn(&Output<'a>) -> u64) -> Vec<Diagnostic> {
+fn overlaps<'a>(sorted: &[&Output<'a>], by: &'static str, start: fn(&Output<'a>) -> u64) -> Vec<Diagnostic> {
     let describe = |output: &Output<'a>| {
         format!("{} [{:#x}, {:#x}]", text(output.name), start(output), start(output) + (output.size - 1))
     };
     let pairs = sorted.windows(2).filter(|pair| start(pair[1]) - start(pair[0]) < pair[0].size);
     pairs
-        .map(|pair| {
-            Problem::Conflict(format!(
-                "by {what}, the section {} overlaps {}",
-                describe(pair[1]),
-                describe(pair[0])
-            ))
-            .into()
-        })
+        .map(|pair| Problem::Overlap { by, section: describe(pair[1]), earlier: describe(pair[0]) }.into())
         .collect()
 }
 
