@@ -14,7 +14,7 @@ pub(super) const ROWS: &[Row] = &[
         }),
     flag("+--eager-plugin", "Load the plugin in any case, and offer it every object and every file that might be a script.",
         |s| s.link.lto.is_eager = true),
-    flag("+--no-eager-plugin", "Load it only for inputs that hold GCC's or LLVM's IR (default).",
+    flag("+--no-eager-plugin", "Load it only for inputs that hold IR or are of no known kind (default).",
         |s| s.link.lto.is_eager = false),
     value("-plugin-opt=ARGUMENT", "Pass ARGUMENT to the plugin.",
         |s, v| s.link.lto.arguments.push(name(v))),

@@ -73,6 +73,8 @@ pub const MAX_COUNT: usize = 1 << 28;
 #[derive(Clone, Copy, Debug)]
 pub struct Malformed(pub &'static str);
 
+pub const NOT_AN_OBJECT: Malformed = Malformed("file format not recognized");
+
 pub type Parsed<T> = Result<T, Malformed>;
 
 /// Where a file's bytes came from.

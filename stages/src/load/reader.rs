@@ -11,13 +11,11 @@ use crate::context::Link;
 use crate::diagnostic::{Errors, Problem, Result};
 use crate::elf::archive::{ArchiveFile, Contents};
 use crate::elf::object::ObjectFile;
-use crate::elf::{self, Malformed, Origin};
+use crate::elf::{self, Malformed, NOT_AN_OBJECT, Origin};
 use crate::ids::{FileId, Map, NameId};
 use crate::lto::{Extent, Pass, SLIM_MARK, is_bitcode, may_pass_on_ir};
 use crate::open::{Inputs, Source};
 use crate::storage::{Interner, prefetch_at};
-
-const NOT_AN_OBJECT: Malformed = Malformed("file format not recognized");
 
 pub struct Reader<'a> {
     pub names: Interner<'a>,

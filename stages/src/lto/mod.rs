@@ -1,8 +1,9 @@
 //! Link-time optimisation: some inputs hold a compiler's IR, which its plugin turns into machine code.
 //!
-//! An ordinary link stops when it meets IR, and only then is the plugin loaded, unless `--eager-plugin` has it
-//! loaded at once. The link then takes two passes through the same pipeline. The first ends once names are bound,
-//! and tells the compiler which of its definitions won and who uses them. The second links what the compiler made.
+//! An ordinary link stops when it meets IR, or a file of no known kind, which may be another compiler's IR. Only then
+//! is the plugin loaded, unless `--eager-plugin` has it loaded at once. The link then takes two passes through the
+//! same pipeline. The first ends once names are bound, and tells the compiler which of its definitions won and who
+//! uses them. The second links what the compiler made.
 
 mod interface;
 mod judge;
@@ -26,6 +27,7 @@ pub use survey::{Survey, is_bitcode, is_ir_section};
 
 use crate::context::Link;
 use crate::diagnostic::{Diagnostic, Errors, Problem, Result, Severity};
+use crate::elf::NOT_AN_OBJECT;
 use crate::options::{Input, Name, Options, OutputKind};
 use crate::storage::Store;
 use crate::{Linked, run_pass};
@@ -49,8 +51,16 @@ impl Pass<'_> {
 }
 
 /// Takes over from an ordinary link, if that stopped at IR.
-pub fn take_over(options: &Options, store: &Store, settings: &Settings, linked: Linked) -> Linked {
+pub fn take_over(options: &Options, store: &Store, settings: &Settings, mut linked: Linked) -> Linked {
     match &options.lto.plugin {
+        Some(plugin) if linked.diagnostics.iter().any(|found| is_of_unknown_kind(found, options)) => {
+            let mut options = options.clone();
+            options.lto.is_eager = true;
+            try_link(plugin, &options, store, settings).unwrap_or_else(|errors| {
+                linked.diagnostics.extend(errors.0);
+                linked
+            })
+        }
         _ if linked.diagnostics.iter().all(|found| found.problem != Problem::NeedsPlugin) => linked,
         Some(plugin) => link(plugin, options, store, settings),
         None => {
@@ -59,23 +69,36 @@ pub fn take_over(options: &Options, store: &Store, settings: &Settings, linked: 
     }
 }
 
+/// Whether the complaint is of a file that stands for an object, and is neither that nor a script.
+fn is_of_unknown_kind(found: &Diagnostic, options: &Options) -> bool {
+    match (&found.problem, &found.place) {
+        (Problem::Syntax(_), Some(place)) => {
+            options.inputs.iter().any(|input| matches!(input, Input::File(path, _) if *path == place.file))
+        }
+        (problem, _) => *problem == Problem::Malformed(NOT_AN_OBJECT.0),
+    }
+}
+
 /// Links with the plugin at `path`.
 pub fn link(path: &Path, options: &Options, store: &Store, settings: &Settings) -> Linked {
+    try_link(path, options, store, settings)
+        .unwrap_or_else(|errors| Linked { diagnostics: errors.0, ..Linked::default() })
+}
+
+/// Fails if the trouble is with the plugin, and not with the link.
+fn try_link(path: &Path, options: &Options, store: &Store, settings: &Settings) -> Result<Linked> {
+    check(options)?;
     let arguments = arguments(options, path);
-    let loaded = check(options).and_then(|()| Plugin::load(path, &arguments, options));
-    let linked = loaded.and_then(|plugin| {
-        let linked = Survey::new(path, &arguments, options)
-            .and_then(|survey| link_twice(&plugin, &survey, options, store, settings));
-        // The output does not depend on this, so trouble with it is only worth a warning.
-        let tidied = plugin.clean_up().unwrap_or_else(|errors| errors.0);
-        let mut linked = linked?;
-        let softened = tidied
-            .into_iter()
-            .map(|said| Diagnostic { severity: said.severity.min(Severity::Warning), ..said });
-        linked.diagnostics.extend(softened);
-        Ok(linked)
-    });
-    linked.unwrap_or_else(|errors| Linked { diagnostics: errors.0, ..Linked::default() })
+    let plugin = Plugin::load(path, &arguments, options)?;
+    let linked = Survey::new(path, &arguments, options)
+        .and_then(|survey| link_twice(&plugin, &survey, options, store, settings));
+    // The output does not depend on this, so trouble with it is only worth a warning.
+    let tidied = plugin.clean_up().unwrap_or_else(|errors| errors.0);
+    let mut linked = linked?;
+    let softened =
+        tidied.into_iter().map(|said| Diagnostic { severity: said.severity.min(Severity::Warning), ..said });
+    linked.diagnostics.extend(softened);
+    Ok(linked)
 }
 
 fn link_twice(

@@ -1,4 +1,5 @@
-# With --eager-plugin a plugin is offered every input. It can claim text, read sections and put them in order.
+# A file of no known kind, or --eager-plugin, has a plugin offered every input. It can claim text, read sections and
+# put them in order.
 # @differs on bfd lld gold: the option is ours
 cat > plugin.c <<'EOF'
 #include <stdlib.h>
@@ -37,7 +38,22 @@ __attribute__((section(".data.rank.b"))) volatile char first = 0;
 int answer(void);
 int main(void) { printf("%d %ld\n", answer(), (long)&second - (long)&first); }
 EOF
-link -fno-use-linker-plugin -Wl,-plugin,./plugin.so,--eager-plugin main.o answer.recipe
+with_plugin() { link -fno-use-linker-plugin -Wl,-plugin,./plugin.so main.o "$@"; }
+with_plugin answer.recipe
 prints '42 1' run
-link -fno-use-linker-plugin -Wl,-plugin,./plugin.so main.o cooked.o
+printf '\0\1' > binary.recipe
+with_plugin binary.recipe
+prints '42 1' run
+echo '/* This would pass for a script. */' > quiet.recipe
+with_plugin -Wl,--eager-plugin quiet.recipe
+prints '42 1' run
+with_plugin cooked.o
 prints '42 -1' run
+
+echo 'no recipe' > other.txt
+fails with_plugin cooked.o other.txt
+says 'other.txt:1'
+rm plugin.so
+fails with_plugin answer.recipe
+says 'answer.recipe:1'
+says 'plugin.so'
